@@ -26,7 +26,8 @@
     <!-- The version that Flink's Kafka connector is built against. -->
     <kafka.version>4.2.2</kafka.version>
     <lwjgl.version>3.4.3</lwjgl.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <!-- Stored formats number enum values by position, and say so where they do. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>

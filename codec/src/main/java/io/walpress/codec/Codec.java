@@ -25,6 +25,11 @@ public interface Codec {
     return false;
   }
 
+  /** Whether {@link #recognizes} is sure enough for {@code auto} to skip the trial against zstd. */
+  default boolean isNeverMistaken() {
+    return false;
+  }
+
   /**
    * Learns a starting state of at most {@code maxBytes}.
    *
