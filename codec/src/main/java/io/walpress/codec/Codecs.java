@@ -1,5 +1,6 @@
 package io.walpress.codec;
 
+import io.walpress.codec.text.TextCodec;
 import io.walpress.codec.zstd.ZstdCodec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class Codecs {
           // Formats that a codec can be sure of come first.
 
           // Then those that it guesses.
+          new TextCodec(),
 
           // Then the general ones.
           ZSTD);

@@ -1,0 +1,121 @@
+package io.walpress.codec.text;
+
+import io.walpress.codec.Bytes;
+import io.walpress.codec.LittleEndian;
+
+/** Tests and conversions of ASCII letters and digits. */
+final class Ascii {
+  /** The bit that makes a letter lower case. */
+  static final int LOWER_CASE = 0x20;
+
+  private static final long ONES = 0x0101010101010101L;
+
+  /** 10^0 to 10^18. */
+  private static final long[] POWERS = new long[19];
+
+  private static final byte[] PAIRS = new byte[200];
+
+  static {
+    POWERS[0] = 1;
+    for (int i = 1; i < POWERS.length; i++) {
+      POWERS[i] = POWERS[i - 1] * 10;
+    }
+    for (int i = 0; i < 100; i++) {
+      PAIRS[2 * i] = (byte) ('0' + i / 10);
+      PAIRS[2 * i + 1] = (byte) ('0' + i % 10);
+    }
+  }
+
+  private Ascii() {}
+
+  static boolean isDigit(int c) {
+    return c >= '0' && c <= '9';
+  }
+
+  static boolean isLower(int c) {
+    return c >= 'a' && c <= 'z';
+  }
+
+  static boolean isUpper(int c) {
+    return c >= 'A' && c <= 'Z';
+  }
+
+  static boolean isLetter(int c) {
+    return isLower(c | LOWER_CASE);
+  }
+
+  /** The position of the next such byte, or {@code to}. */
+  static int indexOf(char wanted, byte[] data, int from, int to) {
+    return indexOfEither(wanted, wanted, data, from, to);
+  }
+
+  /** The position of the next byte that is one of two, or at least {@code to}. */
+  static int indexOfEither(char one, char other, byte[] data, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long bytes = LittleEndian.getLong(data, at);
+      long found = firstZeroByte(bytes ^ (one * ONES)) | firstZeroByte(bytes ^ (other * ONES));
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    while (at < to && data[at] != one && data[at] != other) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Sets the top bit of the lowest zero byte, and of none below it. */
+  private static long firstZeroByte(long bytes) {
+    return (bytes - ONES) & ~bytes & (ONES << 7);
+  }
+
+  static long powerOfTen(int exponent) {
+    return POWERS[exponent];
+  }
+
+  /** Where the digits that begin at {@code from} end. */
+  static int digitsEnd(byte[] data, int from, int to) {
+    int at = from;
+    while (at < to && isDigit(data[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The value of up to 18 digits, or a negative number if a byte is no digit. */
+  static long parseDigits(byte[] data, int from, int to) {
+    long value = 0;
+    int invalid = 0;
+    for (int at = from; at < to; at++) {
+      int digit = data[at] - '0';
+      invalid |= digit | (9 - digit);
+      value = value * 10 + digit;
+    }
+    return invalid < 0 ? -1 : value;
+  }
+
+  static int digitCount(long value) {
+    int estimate = (Numbers.bitLength(value) * 1233) >>> 12;
+    return estimate + (estimate < POWERS.length && value >= POWERS[estimate] ? 1 : 0);
+  }
+
+  /** Appends the last {@code count} digits of a number that is not negative. */
+  static void putDigits(long value, int count, Bytes out) {
+    byte[] array = out.reserve(count);
+    int start = out.size();
+    int at = start + count;
+    out.resize(at);
+    long rest = value;
+    for (; at - start >= 2; at -= 2) {
+      long higher = rest / 100;
+      int pair = 2 * (int) (rest - 100 * higher);
+      array[at - 2] = PAIRS[pair];
+      array[at - 1] = PAIRS[pair + 1];
+      rest = higher;
+    }
+    if (at > start) {
+      array[start] = (byte) ('0' + rest % 10);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.walpress.codec.text;
+
+import io.walpress.codec.LittleEndian;
+
+/** Quick hashes, whose high bits are the good ones. */
+final class Hashes {
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+  private Hashes() {}
+
+  static long of(long value) {
+    return value * GOLDEN_RATIO;
+  }
+
+  static long of(long hash, long value) {
+    return of(Long.rotateLeft(hash, 29) ^ value);
+  }
+
+  static long of(byte[] data, int from, int to) {
+    long hash = of(to - from);
+    if (to - from < Long.BYTES) {
+      long bytes = 0;
+      for (int at = from; at < to; at++) {
+        bytes = bytes << Byte.SIZE | (data[at] & 0xFF);
+      }
+      return of(hash, bytes);
+    }
+    for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+      hash = of(hash, LittleEndian.getLong(data, at));
+    }
+    return of(hash, LittleEndian.getLong(data, to - Long.BYTES));
+  }
+
+  /** The place of a hash in a table of the given size. */
+  static int place(long hash, int tableSize) {
+    return (int) (((hash >>> Integer.SIZE) * tableSize) >>> Integer.SIZE);
+  }
+}

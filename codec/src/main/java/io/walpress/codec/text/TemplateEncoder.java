@@ -1,0 +1,221 @@
+package io.walpress.codec.text;
+
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, makes or widens the template for a text, and codes the text by it. A new template has
+ * slots only where data is obvious; a constant becomes a slot when a like text differs there.
+ */
+final class TemplateEncoder {
+  /** A field's later templates share the slots of its earlier ones, and so learn nothing anew. */
+  private static final int TEMPLATES_WITH_OWN_SLOTS = 24;
+
+  private static final int MAX_REMEMBERED = 1 << 13;
+
+  private final Model model;
+  private final ValueEncoder values;
+  private final Tokens tokens = new Tokens();
+  private final List<Shapes> shapesByField = new ArrayList<>();
+
+  /** From a name of {@link FieldNames} to its field's id. */
+  private final LongMap fieldsByName = new LongMap();
+
+  /** The skeletons that were turned down once. */
+  private final LongMap seenOnce = new LongMap();
+
+  /** By depth, where the values of the matched template's slots begin and end. */
+  private final int[][] bounds = new int[Template.MAX_DEPTH][0];
+
+  private int mostSlots;
+
+  /** The tokens of the shape that {@link #find} returned, if its template is yet to be defined. */
+  private int @Nullable [] undefined;
+
+  TemplateEncoder(Model model, ValueEncoder values) {
+    this.model = model;
+    this.values = values;
+  }
+
+  private Shapes shapes(Field field) {
+    while (shapesByField.size() <= field.id) {
+      shapesByField.add(new Shapes());
+    }
+    return shapesByField.get(field.id);
+  }
+
+  private int[] bounds(int depth) {
+    if (bounds[depth].length < 2 * mostSlots) {
+      bounds[depth] = new int[2 * mostSlots];
+    }
+    return bounds[depth];
+  }
+
+  /** The quick way to a shape, for {@link #encode} to follow. */
+  @Nullable Shape match(Field field, byte[] data, int from, int to, int depth) {
+    return field.templates.isEmpty()
+        ? null
+        : shapes(field).match(model.texts, data, from, to, bounds(depth));
+  }
+
+  /** The thorough way to a shape, which may be a new one, for {@link #encode} to follow. */
+  @Nullable Shape find(Field field, byte[] data, int from, int to, int depth) {
+    if (!tokens.cut(data, from, to, depth == 0)) {
+      return null;
+    }
+    int[] hashes = new int[tokens.count];
+    Arrays.setAll(hashes, tokens::hash);
+    Shapes shapes = shapes(field);
+    Shape shape = shapes.nearest(tokens, hashes);
+    if (shape != null && shape.mismatch(model.texts, data, from, to, bounds(depth)) < 0) {
+      shapes.moveToFront(shape);
+      return shape;
+    }
+    if (!model.hasRoomForTemplate()) {
+      return null;
+    }
+    return shape == null ? create(field, hashes) : widen(shape, hashes);
+  }
+
+  private @Nullable Shape create(Field field, int[] hashes) {
+    Shapes shapes = shapes(field);
+    if (tokens.isProse() || !(shapes.hasEarnedAnother() || wasSeen(tokens.skeleton))) {
+      return null;
+    }
+    long[] names = FieldNames.of(tokens, field);
+    for (int i = 0; i < hashes.length; i++) {
+      if (tokens.looksLikeData(i) || fieldsByName.get(names[i]) != 0) {
+        hashes[i] = Shape.VARIES;
+      }
+    }
+    int index = field.templates.size();
+    Shape shape = new Shape(field, index, tokens.grain, tokens.hasMessage, tokens.skeleton, hashes);
+    shapes.add(shape);
+    undefined = hashes;
+    return shape;
+  }
+
+  private boolean wasSeen(long skeleton) {
+    if (seenOnce.size() >= MAX_REMEMBERED) {
+      seenOnce.clear();
+    }
+    boolean seen = seenOnce.get(skeleton) != 0;
+    seenOnce.put(skeleton, 1);
+    return seen;
+  }
+
+  private @Nullable Shape widen(Shape shape, int[] hashes) {
+    for (int i = 0; i < hashes.length; i++) {
+      if (hashes[i] != shape.tokens[i]) {
+        hashes[i] = Shape.VARIES;
+      }
+    }
+    if (Arrays.equals(hashes, shape.tokens)) {
+      return null;
+    }
+    shapes(shape.field).moveToFront(shape);
+    undefined = hashes;
+    return shape;
+  }
+
+  /** Codes the text that the shape was just returned for: the template, and then its slots. */
+  void encode(Shape shape, byte[] data, int from, int to, int depth) {
+    Field field = shape.field;
+    if (undefined == null) {
+      model.layout.codeTemplate(field, Layout.FIRST_TEMPLATE + shape.index);
+    } else {
+      define(shape, undefined, from, to, depth);
+      undefined = null;
+    }
+    Layout.noteTemplate(field, shape.index);
+    shapes(field).noteUse(shape);
+    int before = model.odds.coder.bitsWritten();
+    Slot[] slots = shape.template().slots;
+    int[] places = bounds[depth];
+    for (int i = 0; i < slots.length; i++) {
+      values.encode(slots[i], data, places[2 * i], places[2 * i + 1], depth + 1);
+    }
+    int cost = Cost.BIT * (model.odds.coder.bitsWritten() - before);
+    shape.cost = shape.uses == 1 ? cost : Cost.average(shape.cost, cost);
+  }
+
+  private void define(Shape shape, int[] pattern, int from, int to, int depth) {
+    Field field = shape.field;
+    boolean isNew = shape.index == field.templates.size();
+    model.layout.codeTemplate(field, isNew ? Layout.NEW_TEMPLATE : Layout.CHANGED_TEMPLATE);
+    if (!isNew) {
+      model.layout.codeCount(field.templates.size() - 1, shape.index);
+    }
+    Slot[] slots = new Slot[(int) Arrays.stream(pattern).filter(t -> t == Shape.VARIES).count()];
+    int[] literals = new int[slots.length + 1];
+    mostSlots = Math.max(mostSlots, slots.length);
+    int[] places = bounds(depth);
+    long[] names = FieldNames.of(tokens, field);
+    int at = from;
+    for (int token = 0, slot = 0, kept = 0; token < pattern.length; token++) {
+      if (pattern[token] == Shape.VARIES) {
+        literals[slot] = values.encodeLiteral(tokens.data, at, tokens.start(token));
+        if (!isNew && shape.tokens[token] == Shape.VARIES) {
+          values.encodeSlotCode(Layout.KEPT_SLOT);
+          slots[slot] = shape.template().slots[kept++];
+        } else {
+          slots[slot] = defineSlot(names[token], shape.index >= TEMPLATES_WITH_OWN_SLOTS);
+        }
+        at = tokens.end(token);
+        places[2 * slot] = tokens.start(token);
+        places[2 * slot++ + 1] = at;
+      }
+    }
+    literals[slots.length] = values.encodeLiteral(tokens.data, at, to);
+    values.encodeSlotCode(Layout.END);
+    System.arraycopy(pattern, 0, shape.tokens, 0, pattern.length);
+    model.addTemplate(field, shape.index, new Template(literals, slots));
+  }
+
+  private Slot defineSlot(long name, boolean shared) {
+    int known = fieldsByName.get(name);
+    int code = known == 0 ? Layout.NEW_FIELD : Layout.KNOWN_FIELD + 2 * known + (shared ? 1 : 0);
+    Slot like = known == 0 ? null : model.field(known).newestSlot;
+    values.encodeSlotCode(code);
+    Slot slot = model.layout.slotOf(code);
+    fieldsByName.put(name, slot.field.id);
+    if (like != null && like != slot) {
+      values.chooser(slot).adopt(like);
+    }
+    return slot;
+  }
+
+  void save(Bytes out) {
+    fieldsByName.save(out);
+    for (int id = 0; id < model.fieldCount(); id++) {
+      shapes(model.field(id)).all.forEach(shape -> shape.save(out));
+    }
+  }
+
+  /** Reads what was saved for the model that was just restored. */
+  void restore(ByteReader in) {
+    fieldsByName.restore(in);
+    for (int id = 0; id < model.fieldCount(); id++) {
+      Field field = model.field(id);
+      for (int index = 0; index < field.templates.size(); index++) {
+        shapes(field).add(Shape.restore(in, field, index));
+        mostSlots = Math.max(mostSlots, field.templates.get(index).slots.length);
+      }
+    }
+  }
+
+  long memoryBytes() {
+    long total = fieldsByName.memoryBytes() + seenOnce.memoryBytes() + tokens.memoryBytes();
+    for (Shapes shapes : shapesByField) {
+      total += 128;
+      for (Shape shape : shapes.all) {
+        total += 128 + (long) Integer.BYTES * shape.tokens.length;
+      }
+    }
+    return total;
+  }
+}

@@ -1,0 +1,170 @@
+package io.walpress.codec.text;
+
+import io.walpress.codec.Batch;
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.Bytes;
+import io.walpress.codec.Codec;
+import io.walpress.codec.Column;
+import io.walpress.codec.Encoder;
+import io.walpress.codec.text.Layout.Ending;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts records into lines and headers. A value comes first, so that its key can copy from it. */
+final class TextEncoder implements Encoder {
+  /** Binary data has no lines, so it goes to the bulk in pieces of at least this size. */
+  private static final int BINARY_PIECE_BYTES = 4 << 10;
+
+  /** A shorter line cannot tell text from binary data. */
+  private static final int TELLING_BYTES = 48;
+
+  private final Model model = new Model();
+  private final Bulk bulk = new Bulk();
+  private ValueEncoder values = new ValueEncoder(model, bulk.bytes());
+
+  @Override
+  public void reset(Codec.@Nullable StartingState start) {
+    bulk.reset();
+    if (start instanceof TextDictionary dictionary) {
+      restore(dictionary.state());
+      values.index.copy(dictionary.textIndex());
+      values.words.index.copy(dictionary.wordIndex());
+    } else {
+      startOver();
+    }
+  }
+
+  private void startOver() {
+    model.clear();
+    values = new ValueEncoder(model, bulk.bytes());
+  }
+
+  @Override
+  public void encode(Batch batch, Bytes out) {
+    model.odds.coder.startWriting();
+    int valueAt = 0;
+    int keyAt = 0;
+    int headersAt = 0;
+    for (int i = 0; i < batch.count(); i++) {
+      valueAt = encodeEntry(Model.VALUE, batch.values(), i, valueAt);
+      keyAt = encodeEntry(Model.KEY, batch.keys(), i, keyAt);
+      headersAt = encodeHeaders(batch.headers(), i, headersAt);
+    }
+    bulk.write(out);
+    model.odds.coder.finishWriting(out);
+  }
+
+  /** Codes the entry that begins at {@code from}, and returns where it ends. */
+  private int encodeEntry(int root, Column column, int index, int from) {
+    if (model.layout.codeNull(root, column.length(index) == Column.NULL)) {
+      return from;
+    }
+    int to = from + column.length(index);
+    int at = from;
+    do {
+      at = encodeLine(root, column.data().array(), at, to);
+    } while (at < to);
+    return to;
+  }
+
+  /** Codes a line and its ending, and returns where the next begins. */
+  private int encodeLine(int root, byte[] data, int from, int to) {
+    if (model.isFull()) {
+      startOver();
+    }
+    Slot slot = model.slots.get(root);
+    int newline = Ascii.indexOf('\n', data, from, to);
+    boolean binary = isBinary(data, from, to);
+    if (binary) {
+      newline = Ascii.indexOf('\n', data, Math.min(to, from + BINARY_PIECE_BYTES), to);
+    }
+    Ending ending = endingAt(data, from, newline, to);
+    int next = Math.min(newline + 1, to);
+    if (binary || newline - from > Layout.MAX_LINE_BYTES) {
+      values.encodeBulk(slot, Quotes.NONE, data, from, next - ending.length);
+    } else {
+      values.encodeLine(slot, data, from, next - ending.length);
+    }
+    model.layout.codeEnding(slot, ending);
+    return next;
+  }
+
+  private static boolean isBinary(byte[] data, int from, int to) {
+    return to - from >= TELLING_BYTES && Content.isBinary(data, from, to);
+  }
+
+  private static Ending endingAt(byte[] data, int from, int newline, int to) {
+    if (newline == to) {
+      return Ending.NOTHING;
+    }
+    boolean carriageReturn = newline > from && data[newline - 1] == '\r';
+    if (newline + 1 == to) {
+      return carriageReturn ? Ending.LAST_CRLF : Ending.LAST_LF;
+    }
+    return carriageReturn ? Ending.CRLF : Ending.LF;
+  }
+
+  private int encodeHeaders(Column column, int index, int from) {
+    byte[] data = column.data().array();
+    int to = from + Math.max(0, column.length(index));
+    int count = column.length(index) == Column.NULL ? 0 : headerCount(data, from, to);
+    model.layout.codeHeaderCount(count);
+    if (count == Layout.BULK_HEADERS) {
+      values.encodeBulk(model.slots.get(Model.HEADER_NAME), Quotes.NONE, data, from, to);
+    } else if (count > 0) {
+      ByteReader in = new ByteReader(data, from, to);
+      while (in.remaining() > 0) {
+        encodeHeader(in);
+      }
+    }
+    return to;
+  }
+
+  private static int headerCount(byte[] data, int from, int to) {
+    if (from == to || to - from > Layout.MAX_LINE_BYTES) {
+      return Layout.BULK_HEADERS;
+    }
+    int count = 0;
+    for (ByteReader in = new ByteReader(data, from, to); in.remaining() > 0; count++) {
+      in.take(in.getCount(in.remaining()));
+      in.take(Math.max(0, in.getCount(in.remaining()) - 1));
+    }
+    return Math.min(count, Layout.BULK_HEADERS);
+  }
+
+  private void encodeHeader(ByteReader in) {
+    if (model.isFull()) {
+      startOver();
+    }
+    int name = in.take(in.getCount(in.remaining()));
+    values.encodeLine(model.slots.get(Model.HEADER_NAME), in.array(), name, in.position());
+    Slot slot = model.layout.headerSlot();
+    int length = in.getCount(in.remaining()) - 1;
+    if (!model.layout.codeNull(slot.id, length < 0)) {
+      values.encodeLine(slot, in.array(), in.take(length), in.position());
+    }
+  }
+
+  /** Appends the model, and then what only an encoder needs of it. */
+  void save(Bytes out) {
+    model.save(out);
+    values.templates.save(out);
+  }
+
+  /** Reads what {@link #save} wrote, except that the texts are in no index. */
+  Model restore(ByteReader in) {
+    model.restore(in);
+    values = new ValueEncoder(model, bulk.bytes());
+    values.templates.restore(in);
+    return model;
+  }
+
+  @Override
+  public long memoryBytes() {
+    return model.memoryBytes() + values.memoryBytes() + bulk.memoryBytes();
+  }
+
+  @Override
+  public void close() {
+    bulk.close();
+  }
+}
