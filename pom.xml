@@ -17,6 +17,8 @@
 
   <modules>
     <module>codec</module>
+    <module>options</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -35,6 +37,11 @@
       <dependency>
         <groupId>io.walpress</groupId>
         <artifactId>codec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.walpress</groupId>
+        <artifactId>options</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

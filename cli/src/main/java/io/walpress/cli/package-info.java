@@ -1,0 +1,5 @@
+/** The {@code walpress} command. */
+@NullMarked
+package io.walpress.cli;
+
+import org.jspecify.annotations.NullMarked;
