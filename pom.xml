@@ -17,6 +17,9 @@
 
   <modules>
     <module>codec</module>
+    <module>embedded</module>
+    <module>topics</module>
+    <module>replay</module>
     <module>options</module>
     <module>cli</module>
   </modules>
@@ -82,6 +85,27 @@
       <dependency>
         <groupId>io.walpress</groupId>
         <artifactId>codec</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.walpress</groupId>
+        <artifactId>topics</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.walpress</groupId>
+        <artifactId>replay</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.walpress</groupId>
+        <artifactId>pipeline</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>

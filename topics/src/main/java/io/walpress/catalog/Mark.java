@@ -1,0 +1,88 @@
+package io.walpress.catalog;
+
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.Bytes;
+import java.util.List;
+
+/**
+ * A partition's mark, with all that a keeper needs to go on from it.
+ *
+ * @param topicId the raw topic that the offsets belong to
+ * @param origin where the raw partition began when it was first compressed
+ * @param offset every frame below it has been read back, decoded and found contiguous, but for
+ *     recorded {@link Gap}s
+ * @param maxTime the highest timestamp below the mark, or -1
+ * @param openExtents the WAL below the mark that no closed extent holds
+ * @param history where the mark stood at some earlier times, oldest first, and last where it stands
+ */
+public record Mark(
+    long topicId,
+    long origin,
+    long offset,
+    long maxTime,
+    Totals totals,
+    List<WalExtent> openExtents,
+    List<Passed> history) {
+
+  /** Named by partition and keeper, so that a keeper that wakes late overwrites no higher mark. */
+  public static final EntryKind<Mark> KIND = new EntryKind<>("mark", Mark::write, Mark::read);
+
+  /** What the mark has passed since its origin, trimmed or not. */
+  public record Totals(long records, long rawBytes, long storedBytes, long spans) {
+    public static final Totals NONE = new Totals(0, 0, 0, 0);
+
+    public Totals plus(Totals more) {
+      return new Totals(
+          records + more.records,
+          rawBytes + more.rawBytes,
+          storedBytes + more.storedBytes,
+          spans + more.spans);
+    }
+  }
+
+  /** The mark had reached {@code offset} by {@code time}. */
+  public record Passed(long offset, long time) {}
+
+  public static Mark atOrigin(long topicId, long origin) {
+    return new Mark(topicId, origin, origin, -1, Totals.NONE, List.of(), List.of());
+  }
+
+  /** An offset that the mark had reached by then. */
+  public long passedBy(long time) {
+    return history.stream()
+        .filter(passed -> passed.time() <= time)
+        .mapToLong(Passed::offset)
+        .max()
+        .orElse(origin);
+  }
+
+  private void write(Bytes out) {
+    out.putLong(topicId);
+    out.putVarint(origin);
+    out.putVarint(offset);
+    out.putSignedVarint(maxTime);
+    out.putVarint(totals.records());
+    out.putVarint(totals.rawBytes());
+    out.putVarint(totals.storedBytes());
+    out.putVarint(totals.spans());
+    EntryKind.putList(openExtents, WalExtent::write, out);
+    EntryKind.putList(
+        history,
+        (passed, to) -> {
+          to.putVarint(passed.offset());
+          to.putVarint(passed.time());
+        },
+        out);
+  }
+
+  private static Mark read(ByteReader in) {
+    return new Mark(
+        in.getLong(),
+        in.getVarint(),
+        in.getVarint(),
+        in.getSignedVarint(),
+        new Totals(in.getVarint(), in.getVarint(), in.getVarint(), in.getVarint()),
+        EntryKind.getList(in, WalExtent::read),
+        EntryKind.getList(in, from -> new Passed(from.getVarint(), from.getVarint())));
+  }
+}
