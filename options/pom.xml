@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>
-      <artifactId>codec</artifactId>
+      <artifactId>topics</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
