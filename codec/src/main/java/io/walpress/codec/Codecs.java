@@ -1,6 +1,7 @@
 package io.walpress.codec;
 
 import io.walpress.codec.text.TextCodec;
+import io.walpress.codec.wal.WalCodec;
 import io.walpress.codec.zstd.ZstdCodec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class Codecs {
   public static final List<Codec> ALL =
       List.of(
           // Formats that a codec can be sure of come first.
+          new WalCodec(),
 
           // Then those that it guesses.
           new TextCodec(),

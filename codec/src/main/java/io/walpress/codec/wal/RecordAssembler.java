@@ -14,12 +14,10 @@ import org.jspecify.annotations.Nullable;
  * thread at a time.
  */
 final class RecordAssembler {
-  private static final Instant POSTGRES_EPOCH = Instant.parse("2000-01-01T00:00:00Z");
-  private static final int TRANSACTION = 1;
-  private static final int OPERATION_MASK = 0x70;
+  /** Stands for the magic number until a page header has given it. */
+  static final int UNKNOWN_MAGIC = -1;
 
-  /** Commit and abort, plain and prepared. The main data of each begins with its time. */
-  private static final List<Integer> TRANSACTION_ENDS = List.of(0x00, 0x20, 0x30, 0x40);
+  private static final Instant POSTGRES_EPOCH = Instant.parse("2000-01-01T00:00:00Z");
 
   private final byte[] head = new byte[RecordLayout.MAX_HEADER_BYTES + Long.BYTES];
   private final RecordLayout layout = new RecordLayout();
@@ -57,14 +55,15 @@ final class RecordAssembler {
   @Nullable WalRecordInfo finish(long endLsn, int magic) {
     crc.update(head, 0, WalRecord.CRC);
     if ((int) crc.getValue() != LittleEndian.getInt(head, WalRecord.CRC)
-        || !(layout.parse(head, 0, magic) || parseAsOlderVersion(magic))) {
+        || !(magic == UNKNOWN_MAGIC
+            ? layout.parseAnyVersion(head, 0)
+            : layout.parse(head, 0, magic))) {
       return null;
     }
     int resourceManager = head[WalRecord.RESOURCE_MANAGER] & 0xFF;
     int info = head[WalRecord.INFO] & 0xFF;
     boolean endsTransaction =
-        resourceManager == TRANSACTION
-            && TRANSACTION_ENDS.contains(info & OPERATION_MASK)
+        Operation.of(resourceManager, info) == Operation.TRANSACTION_END
             && layout.blockCount == 0
             && layout.mainBytes >= Long.BYTES;
     Instant time =
@@ -73,11 +72,6 @@ final class RecordAssembler {
             : null;
     return new WalRecordInfo(
         lsn, endLsn, unsigned(WalRecord.XID), resourceManager, info, length, blocks(), time);
-  }
-
-  /** Until a page header has named the version, either layout may be the right one. */
-  private boolean parseAsOlderVersion(int magic) {
-    return magic == WalRecordScanner.UNKNOWN_MAGIC && layout.parse(head, 0, 0);
   }
 
   private List<BlockReference> blocks() {
@@ -89,7 +83,7 @@ final class RecordAssembler {
               unsigned(block.relationAt),
               unsigned(block.relationAt + Integer.BYTES),
               unsigned(block.relationAt + 2 * Integer.BYTES),
-              head[block.at + 1] & RecordLayout.FORK_MASK,
+              head[block.at + RecordLayout.BLOCK_FLAGS] & RecordLayout.FORK_MASK,
               unsigned(block.numberAt),
               block.hasImage));
     }

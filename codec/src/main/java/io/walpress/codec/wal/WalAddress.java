@@ -15,6 +15,12 @@ public record WalAddress(int timeline, long lsn) {
     return ByteBuffer.allocate(KEY_BYTES).putInt(TAG).putInt(timeline).putLong(lsn).array();
   }
 
+  /** Moves the LSN in a key on by so many bytes. */
+  static void advance(byte[] key, int bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(key);
+    buffer.putLong(KEY_BYTES - Long.BYTES, buffer.getLong(KEY_BYTES - Long.BYTES) + bytes);
+  }
+
   /** The address in a key, or null if it is some other key. */
   public static @Nullable WalAddress ofKey(byte @Nullable [] key) {
     return key == null ? null : ofKey(key, 0, key.length);

@@ -63,6 +63,14 @@ public final class WalPage {
     return (int) lsn & (BYTES - 1);
   }
 
+  /** The LSN of the WAL record after one of that length, unless a segment begins between them. */
+  static long after(long lsn, int recordLength) {
+    int bytes = WalRecord.align(recordLength);
+    int beyondPage = offset(lsn) + bytes - BYTES;
+    int headers = beyondPage < 0 ? 0 : 1 + beyondPage / (BYTES - SHORT_HEADER_BYTES);
+    return lsn + bytes + (long) headers * SHORT_HEADER_BYTES;
+  }
+
   static int flags(byte[] data, int at) {
     return LittleEndian.getShort(data, at + FLAGS);
   }

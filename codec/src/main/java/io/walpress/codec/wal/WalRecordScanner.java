@@ -11,8 +11,6 @@ import java.util.function.Consumer;
  * abandoned and damaged WAL records.
  */
 public final class WalRecordScanner {
-  static final int UNKNOWN_MAGIC = 0xFFFF;
-
   private final Consumer<WalRecordInfo> listener;
   private final RecordAssembler assembler = new RecordAssembler();
   private final byte[] page = new byte[WalPage.BYTES];
@@ -20,7 +18,7 @@ public final class WalRecordScanner {
   /** Where {@link #page} goes on: the next page's header waits here until it is whole. */
   private final byte[] header = new byte[WalPage.SHORT_HEADER_BYTES];
 
-  private int magic = UNKNOWN_MAGIC;
+  private int magic = RecordAssembler.UNKNOWN_MAGIC;
   private long nextLsn = -1;
   private long pageLsn;
   private int filled;

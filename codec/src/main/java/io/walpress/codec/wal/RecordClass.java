@@ -1,0 +1,142 @@
+package io.walpress.codec.wal;
+
+import io.walpress.codec.LittleEndian;
+import io.walpress.codec.wal.rows.Table;
+import io.walpress.codec.wal.rows.Tables;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The WAL records whose headers are the same but for their numbers: one operation on the same
+ * relations, with the same parts. Each class has tables of its own.
+ */
+final class RecordClass {
+  /** The place of a block reference's parts in the headers, and the tables for its data. */
+  static final class Block {
+    final Relation relation;
+    final int dataLengthAt;
+    final int numberAt;
+    final boolean hasImage;
+    final boolean compressed;
+    final int dataTables;
+
+    Block(RecordLayout.Block layout, Relation relation, Tables tables) {
+      this.relation = relation;
+      dataLengthAt = layout.at + RecordLayout.DATA_LENGTH;
+      numberAt = layout.numberAt;
+      hasImage = layout.hasImage;
+      compressed = layout.compressed;
+      dataTables = tables.reserve(layout.dataBytes > 0 ? Tables.BY_LENGTH : 0);
+    }
+
+    int dataBytes(byte[] data, int recordAt) {
+      return LittleEndian.getShort(data, recordAt + dataLengthAt);
+    }
+
+    int imageBytes(byte[] data, int recordAt) {
+      return hasImage ? LittleEndian.getShort(data, recordAt + dataLengthAt + Short.BYTES) : 0;
+    }
+
+    int number(byte[] data, int recordAt) {
+      return LittleEndian.getInt(data, recordAt + numberAt);
+    }
+  }
+
+  final int id;
+
+  /** The headers of the class's first WAL record, from which the rest follows. */
+  final byte[] definition;
+
+  /** Info and resource manager, as the header's four bytes from {@link WalRecord#INFO}. */
+  final int info;
+
+  final Operation operation;
+  final boolean hasXid;
+  final int headerBytes;
+  final Block[] blocks;
+  final Table headers;
+
+  /** For what comes next in the same transaction. */
+  final Table steps;
+
+  final int mainTables;
+
+  /** Two tables for whole heap tuples: against the last one, and against the old version. */
+  final int tupleTables;
+
+  /** The next class with the same hash. */
+  @Nullable RecordClass collision;
+
+  private final int mainLengthShift;
+  private final long[] pattern;
+  private final long[] mask;
+
+  RecordClass(int id, byte[] definition, RecordLayout layout, Block[] blocks, Tables tables) {
+    this.id = id;
+    this.definition = definition;
+    this.blocks = blocks;
+    info = LittleEndian.getInt(definition, WalRecord.INFO);
+    operation = Operation.of(info >>> Byte.SIZE & 0xFF, info & 0xFF);
+    hasXid = LittleEndian.getInt(definition, WalRecord.XID) != 0;
+    headerBytes = layout.headerBytes;
+    mainLengthShift = Integer.SIZE - layout.mainLengthBytes * Byte.SIZE;
+    headers = tables.closed(tables.reserve(1), headerBytes - WalRecord.HEADER_BYTES);
+    steps = tables.symbols(tables.reserve(1));
+    mainTables = tables.reserve(Tables.BY_LENGTH);
+    tupleTables = tables.reserve(2);
+    byte[] constant = constantBytes(layout);
+    byte[] padded = Arrays.copyOf(definition, constant.length);
+    pattern = new long[(constant.length - WalRecord.INFO) / Long.BYTES];
+    mask = new long[pattern.length];
+    for (int i = 0; i < mask.length; i++) {
+      mask[i] = LittleEndian.getLong(constant, WalRecord.INFO + i * Long.BYTES);
+      pattern[i] = LittleEndian.getLong(padded, WalRecord.INFO + i * Long.BYTES) & mask[i];
+    }
+  }
+
+  /** Marks the bytes of the headers that all WAL records of the class share. */
+  private static byte[] constantBytes(RecordLayout layout) {
+    byte[] constant = new byte[WalRecord.align(layout.headerBytes)];
+    Arrays.fill(constant, 0, layout.headerBytes - layout.mainLengthBytes, (byte) -1);
+    clear(constant, WalRecord.CRC, Integer.BYTES);
+    clear(constant, layout.topXidAt, Integer.BYTES);
+    for (int i = 0; i < layout.blockCount; i++) {
+      RecordLayout.Block block = layout.blocks[i];
+      clear(constant, block.at + RecordLayout.DATA_LENGTH, block.dataBytes > 0 ? Short.BYTES : 0);
+      clear(constant, block.at + RecordLayout.IMAGE_LENGTH, block.hasImage ? 2 * Short.BYTES : 0);
+      clear(constant, block.holeBytesAt, Short.BYTES);
+      clear(constant, block.numberAt, Integer.BYTES);
+    }
+    return constant;
+  }
+
+  private static void clear(byte[] bytes, int at, int length) {
+    Arrays.fill(bytes, at, at + length, (byte) 0);
+  }
+
+  /** Whether the WAL record at {@code at} is of this class, and its lengths add up. */
+  boolean matches(byte[] data, int at) {
+    long wrong = 0;
+    for (int i = 0; i < mask.length; i++) {
+      wrong |=
+          (LittleEndian.getLong(data, at + WalRecord.INFO + i * Long.BYTES) & mask[i]) ^ pattern[i];
+    }
+    return wrong == 0
+        && hasXid == (LittleEndian.getInt(data, at + WalRecord.XID) != 0)
+        && length(data, at) == WalRecord.length(data, at);
+  }
+
+  /** The length that the headers after the fixed one add up to. */
+  long length(byte[] data, int at) {
+    long length = headerBytes + Integer.toUnsignedLong(mainBytes(data, at));
+    for (Block block : blocks) {
+      length += block.dataBytes(data, at) + block.imageBytes(data, at);
+    }
+    return length;
+  }
+
+  int mainBytes(byte[] data, int at) {
+    int lastFour = LittleEndian.getInt(data, at + headerBytes - Integer.BYTES);
+    return (int) (Integer.toUnsignedLong(lastFour) >>> mainLengthShift);
+  }
+}

@@ -1,0 +1,63 @@
+package io.walpress.codec.wal.rows;
+
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.Bytes;
+import io.walpress.codec.DamagedException;
+import io.walpress.codec.LittleEndian;
+
+/** Reads what {@link BitWriter} wrote. For one thread at a time. */
+final class BitReader {
+  private final Bytes copy = new Bytes();
+  byte[] array = copy.array();
+
+  /** In bits. The hot loop keeps it in a local and writes it back. */
+  int position;
+
+  /** Takes all that is left of {@code in}, copied so that a peek at its end stays in range. */
+  void open(ByteReader in) {
+    int length = in.remaining();
+    copy.clear();
+    copy.put(in.array(), in.take(length), length);
+    copy.putLong(0);
+    array = copy.array();
+    position = 0;
+  }
+
+  /** At least {@link BitWriter#MAX_BITS} bits from that position on. */
+  static long peek(byte[] array, int position) {
+    return LittleEndian.getLong(array, position >>> 3) >>> (position & 7);
+  }
+
+  long get(int count) {
+    long value = peek(array, position) & Words.lowBits(count);
+    position += count;
+    return value;
+  }
+
+  /** A number from {@link BitWriter#putSmall}, which may not exceed {@code max}. */
+  int getSmall(int max) {
+    int width = Math.min(Long.numberOfTrailingZeros(peek(array, position)), Integer.SIZE);
+    position += width + 1;
+    long value = (1L << width | get(width)) - 1;
+    if (value > max) {
+      throw new DamagedException("a plan holds " + value + " where the limit is " + max);
+    }
+    return (int) value;
+  }
+
+  long getSigned() {
+    if (get(1) == 0) {
+      return 0;
+    }
+    int lowerBits = (int) get(6);
+    long zigzag = 1L << lowerBits;
+    for (int done = 0; done < lowerBits; done += Integer.SIZE) {
+      zigzag |= get(Math.min(Integer.SIZE, lowerBits - done)) << done;
+    }
+    return zigzag >>> 1 ^ -(zigzag & 1);
+  }
+
+  long memoryBytes() {
+    return copy.memoryBytes();
+  }
+}

@@ -1,0 +1,166 @@
+package io.walpress.codec.wal.rows;
+
+/**
+ * One field as the samples show it, for a selection of them that the planners narrow down. For one
+ * thread at a time.
+ */
+final class FieldSamples {
+  private static final int PROBES = 8;
+
+  /** A field may start from this many of the words before it in its own row. */
+  private static final int NEIGHBOURS = 8;
+
+  /** What {@link #subtract} last gave: each selected sample's value less its source. */
+  final long[] residuals = new long[Sampler.MAX_SAMPLES];
+
+  int count;
+  int place;
+  int bits;
+
+  private final int[] all = new int[Sampler.MAX_SAMPLES];
+  private final int[] selected = new int[Sampler.MAX_SAMPLES];
+  private final int[] probes = new int[PROBES];
+  private final long[] probeValues = new long[PROBES];
+  private final int[] candidates = new int[RowCoder.CONTEXT_WORDS + NEIGHBOURS];
+  private final long[] candidateChanges = new long[candidates.length];
+  private long[] words = new long[0];
+  private int toPrevious;
+  private int allCount;
+  private int contextCandidates;
+  private int candidateCount;
+
+  /** Begins with a table's samples, and notes which words of the context are worth a look. */
+  void begin(Sampler samples) {
+    words = samples.words;
+    toPrevious = samples.table.words();
+    selectRows(samples, 0);
+    candidateCount = 0;
+    if (samples.table.kind != Table.Kind.SYMBOL) {
+      for (int word = 1; word < RowCoder.CONTEXT_WORDS; word++) {
+        offer(word);
+      }
+    }
+    contextCandidates = candidateCount;
+  }
+
+  /** Turns to a word of the slot. Returns its bits that ever differ from the row before. */
+  long beginWord(Sampler samples, int slotWord) {
+    int word = RowCoder.CONTEXT_WORDS + slotWord;
+    int footWords = samples.table.footWords;
+    selectRows(samples, (slotWord - footWords) * Long.BYTES);
+    long changed = 0;
+    for (int i = 0; i < allCount; i++) {
+      changed |= words[all[i] + word] ^ words[all[i] + word + toPrevious];
+    }
+    candidateCount = contextCandidates;
+    if (changed != 0) {
+      int first = Math.max(word - NEIGHBOURS, RowCoder.CONTEXT_WORDS + footWords);
+      for (int earlier = first;
+          earlier < word && earlier * Long.BYTES < 1 << Table.PLACE_BITS;
+          earlier++) {
+        offer(earlier);
+      }
+    }
+    return changed;
+  }
+
+  private void selectRows(Sampler samples, int longerThan) {
+    allCount = 0;
+    for (int i = 0; i < samples.count; i++) {
+      if (samples.length(i) > longerThan) {
+        all[allCount++] = i * samples.sampleWords;
+      }
+    }
+    count = allCount;
+  }
+
+  private void offer(int word) {
+    long changes = 0;
+    for (int i = 1; i < allCount; i += 1 + allCount / 16) {
+      changes |= words[all[i] + word] ^ words[all[0] + word];
+    }
+    if (changes != 0) {
+      candidateChanges[candidateCount] = changes;
+      candidates[candidateCount++] = word;
+    }
+  }
+
+  /** Turns to a field of the word, with all samples that have it selected. */
+  void beginField(int fieldPlace, int bytes) {
+    place = fieldPlace;
+    bits = bytes * Byte.SIZE;
+    count = allCount;
+    System.arraycopy(all, 0, selected, 0, count);
+  }
+
+  /** Fills {@link #residuals}. The field's own place as the source means the row before. */
+  void subtract(int source) {
+    int word = place / Long.BYTES;
+    int shift = place * Byte.SIZE;
+    int sourceWord = source == place ? word + toPrevious : source / Long.BYTES;
+    int sourceShift = source * Byte.SIZE;
+    for (int i = 0; i < count; i++) {
+      int at = selected[i];
+      long difference = (words[at + word] >>> shift) - (words[at + sourceWord] >>> sourceShift);
+      residuals[i] = Words.signed(difference, bits);
+    }
+  }
+
+  /** Deselects the samples whose residual is {@code residual}, and returns how many they were. */
+  int remove(long residual) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      selected[kept] = selected[i];
+      residuals[kept] = residuals[i];
+      kept += residuals[i] == residual ? 0 : 1;
+    }
+    int removed = count - kept;
+    count = kept;
+    return removed;
+  }
+
+  /** The middle one of three residuals: a cheap stand-in for the median. */
+  long typicalResidual() {
+    long a = residuals[0];
+    long b = residuals[count / 2];
+    return Math.max(Math.min(a, b), Math.min(Math.max(a, b), residuals[count - 1]));
+  }
+
+  /**
+   * The place elsewhere whose values lie closest to the field's, judged by a few samples, or {@link
+   * Choice#ZERO} if none is clearly closer than the row before.
+   */
+  int closestSource() {
+    int probeCount = Math.min(count, PROBES);
+    for (int i = 0; i < probeCount; i++) {
+      probes[i] = selected[i * count / probeCount];
+      probeValues[i] = words[probes[i] + place / Long.BYTES] >>> (place * Byte.SIZE);
+    }
+    int own =
+        distance(place / Long.BYTES + toPrevious, place * Byte.SIZE, probeCount, Integer.MAX_VALUE);
+    int least = own - own / 8 - 2;
+    int closest = Choice.ZERO;
+    long mask = Words.lowBytes(bits / Byte.SIZE);
+    for (int i = 0; i < candidateCount && least > 0; i++) {
+      for (int shift = 0; shift < Long.SIZE; shift += bits) {
+        if ((candidateChanges[i] >>> shift & mask) != 0) {
+          int distance = distance(candidates[i], shift, probeCount, least);
+          if (distance < least) {
+            least = distance;
+            closest = candidates[i] * Long.BYTES + shift / Byte.SIZE;
+          }
+        }
+      }
+    }
+    return closest;
+  }
+
+  private int distance(int word, int shift, int probeCount, int limit) {
+    int total = 0;
+    for (int i = 0; i < probeCount && total < limit; i++) {
+      long difference = probeValues[i] - (words[probes[i] + word] >>> shift);
+      total += Words.width(Words.zigzag(Words.signed(difference, bits)));
+    }
+    return total;
+  }
+}
