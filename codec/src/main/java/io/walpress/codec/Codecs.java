@@ -1,5 +1,6 @@
 package io.walpress.codec;
 
+import io.walpress.codec.lz4.Lz4Codec;
 import io.walpress.codec.text.TextCodec;
 import io.walpress.codec.wal.WalCodec;
 import io.walpress.codec.zstd.ZstdCodec;
@@ -21,7 +22,8 @@ public final class Codecs {
           new TextCodec(),
 
           // Then the general ones.
-          ZSTD);
+          ZSTD,
+          new Lz4Codec());
 
   private Codecs() {}
 

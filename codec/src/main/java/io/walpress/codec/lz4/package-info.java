@@ -1,0 +1,5 @@
+/** The codec that is cheapest to decode. */
+@NullMarked
+package io.walpress.codec.lz4;
+
+import org.jspecify.annotations.NullMarked;
