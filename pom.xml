@@ -21,6 +21,7 @@
     <module>topics</module>
     <module>replay</module>
     <module>options</module>
+    <module>dictionary-trainer</module>
     <module>cli</module>
   </modules>
 

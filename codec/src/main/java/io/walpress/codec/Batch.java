@@ -70,6 +70,20 @@ public final class Batch {
     columns.forEach(column -> column.writeLengths(out));
   }
 
+  /** The same records in a new batch that has no room to spare. */
+  public Batch copy() {
+    Batch copy = new Batch();
+    for (int i = 0; i < columns.size(); i++) {
+      Column from = columns.get(i);
+      Column to = copy.columns.get(i);
+      to.data().put(from.data());
+      for (int record = 0; record < from.count(); record++) {
+        to.addLength(from.length(record));
+      }
+    }
+    return copy;
+  }
+
   public void clear() {
     columns.forEach(Column::clear);
   }

@@ -1,5 +1,7 @@
 package io.walpress.frame;
 
+import static java.util.Objects.requireNonNull;
+
 import io.walpress.codec.Batch;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.Codec;
@@ -57,6 +59,18 @@ public final class SpanEncoder implements AutoCloseable {
    */
   public byte[] encodeFilePart(Batch value, boolean last) {
     return encode(value, new Stamps(), endOffset + value.bytes(), -1, false, last);
+  }
+
+  /** What a span of one frame takes, and the codec that it gets. */
+  public record Cost(Codec codec, int storedBytes) {}
+
+  /** Codes any records as a span of their own, without offsets and times, to learn its size. */
+  public static Cost costOf(
+      Contexts contexts, Settings settings, @Nullable Dictionary dictionary, Batch span) {
+    try (SpanEncoder encoder = ofFile(contexts, settings, dictionary, 0)) {
+      int storedBytes = encoder.encodeFilePart(span, true).length;
+      return new Cost(requireNonNull(encoder.codec()), storedBytes);
+    }
   }
 
   /** The codec that the first frame settled on, or null before it. */
