@@ -17,6 +17,15 @@
       <artifactId>options</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>dictionary-trainer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -33,6 +33,11 @@ public final class Walpress {
           // Topics.
 
           // Files.
+          CompressCommand.class,
+          DecompressCommand.class,
+          InspectCommand.class,
+          EstimateCommand.class,
+          DictionaryCommand.class,
 
           // The rest.
           CompletionCommand.class);

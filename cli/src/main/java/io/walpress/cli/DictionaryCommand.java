@@ -1,0 +1,10 @@
+package io.walpress.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "dictionary",
+    description = "Works with dictionaries, which make short spans smaller.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {DictionaryTrainCommand.class})
+final class DictionaryCommand {}

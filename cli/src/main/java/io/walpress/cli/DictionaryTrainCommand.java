@@ -1,0 +1,143 @@
+package io.walpress.cli;
+
+import io.walpress.codec.Batch;
+import io.walpress.codec.WalpressException;
+import io.walpress.dictionary.Decision;
+import io.walpress.dictionary.Sample;
+import io.walpress.dictionary.Trainer;
+import io.walpress.file.FileCutter;
+import io.walpress.frame.Dictionary;
+import io.walpress.frame.Settings;
+import io.walpress.options.ByteSize;
+import io.walpress.options.CodecOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "train",
+    description = {
+      "Trains a dictionary, and keeps it if it pays on a part of the sample that it has not seen.",
+      "Give the --codec and --boundary that you will compress with. Exits 1 if it does not pay."
+    })
+final class DictionaryTrainCommand implements Callable<Integer> {
+  private final Streams streams;
+
+  @Parameters(
+      paramLabel = "SAMPLE",
+      description = "Files or folders, oldest first. With none, or with -, stdin.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "Where the dictionary goes.")
+  private Path output;
+
+  @Option(
+      names = {"-f", "--force"},
+      description = "Overwrite FILE if it exists.")
+  private boolean force;
+
+  @Mixin private CodecOptions codec;
+
+  @Option(
+      names = "--volume",
+      paramLabel = "SIZE",
+      description =
+          "The input over which the dictionary has to repay its own size. Default: ${DEFAULT-VALUE}.")
+  private ByteSize volume = new ByteSize(1 << 30);
+
+  @Option(names = "--json", description = "Print the decision as JSON.")
+  private boolean json;
+
+  DictionaryTrainCommand(Streams streams) {
+    this.streams = streams;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Settings settings = codec.settings();
+    List<Input> inputs = Input.all(files, streams);
+    try (OutputFile file = new OutputFile(output, force)) {
+      Trainer.Result result =
+          Trainer.decide(sample(inputs, settings), settings, null, volume.bytes());
+      Dictionary adopted = result.adopted();
+      if (adopted != null) {
+        file.stream().write(adopted.toBytes());
+        file.commit();
+      }
+      print(result.decision());
+      if (adopted == null) {
+        throw new WalpressException(
+            "no dictionary written: %s; dictionaries pay on short spans, and --boundary is %s"
+                .formatted(result.decision().reason(), ByteSize.format(settings.boundaryBytes())));
+      }
+      streams
+          .err()
+          .println(
+              "Wrote dictionary "
+                  + adopted
+                  + " to "
+                  + output
+                  + ": "
+                  + result.decision().reason()
+                  + ".");
+      return 0;
+    }
+  }
+
+  private Sample sample(List<Input> inputs, Settings settings) throws IOException {
+    int spanBytes = Math.min(settings.boundaryBytes(), Settings.MAX_FRAME_BYTES);
+    Settings wholeSpans = new Settings(settings.codecName(), spanBytes, spanBytes);
+    Sample sample = new Sample(Sample.DEFAULT_BYTES);
+    Batch span = new Batch();
+    for (Input input : inputs) {
+      try (InputStream in = input.open(streams)) {
+        FileCutter cutter = new FileCutter(in, wholeSpans);
+        while (cutter.next(span)) {
+          sample.add(span);
+        }
+      }
+    }
+    return sample;
+  }
+
+  private void print(Decision decision) throws IOException {
+    Decision.Figures figures = decision.figures();
+    if (json) {
+      Json.print(streams, decision);
+    } else if (figures.candidateBytes() > 0) {
+      streams.println(
+          "Trained %s for %s on %s, and tested it on %s in spans of %s:"
+              .formatted(
+                  ByteSize.format(figures.candidateBytes()),
+                  decision.codec(),
+                  ByteSize.format(figures.trainingBytes()),
+                  ByteSize.format(figures.testBytes()),
+                  ByteSize.format(figures.spanBytes())));
+      printSize("no dictionary", figures.withNone(), figures);
+      if (figures.withCurrent() != figures.withNone()) {
+        printSize("the current one", figures.withCurrent(), figures);
+      }
+      printSize("the new one", figures.withCandidate(), figures);
+    }
+  }
+
+  private void printSize(String name, long storedBytes, Decision.Figures figures)
+      throws IOException {
+    double ratio = (double) figures.testBytes() / storedBytes;
+    streams.println(
+        String.format(
+            Locale.ROOT, "  %-16s %10s  ratio %.2f", name, ByteSize.format(storedBytes), ratio));
+  }
+}
