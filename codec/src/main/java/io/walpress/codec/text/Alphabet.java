@@ -47,7 +47,7 @@ final class Alphabet {
   private final byte[] members;
   private final int[] indexes = new int[256];
 
-  private Alphabet(String chars) {
+  Alphabet(String chars) {
     members = new byte[chars.length()];
     Arrays.fill(indexes, -1);
     for (int i = 0; i < members.length; i++) {
@@ -77,7 +77,7 @@ final class Alphabet {
 
   private static int holders(byte[] data, int from, int to) {
     int holders = -1;
-    for (int at = from; at < to; at++) {
+    for (int at = from; at < to && holders != 1 << ANY; at++) {
       holders &= HOLDERS[data[at] & 0xFF];
     }
     return holders;

@@ -2,6 +2,7 @@ package io.walpress.codec.text;
 
 import io.walpress.codec.Bytes;
 import io.walpress.codec.LittleEndian;
+import java.util.Arrays;
 
 /** Tests and conversions of ASCII letters and digits. */
 final class Ascii {
@@ -9,6 +10,7 @@ final class Ascii {
   static final int LOWER_CASE = 0x20;
 
   private static final long ONES = 0x0101010101010101L;
+  private static final long ZEROS = '0' * ONES;
 
   /** 10^0 to 10^18. */
   private static final long[] POWERS = new long[19];
@@ -70,6 +72,12 @@ final class Ascii {
     return (bytes - ONES) & ~bytes & (ONES << 7);
   }
 
+  /** Whether eight bytes are all from a space to 127. */
+  static boolean areEightPrintable(byte[] data, int at) {
+    long bytes = LittleEndian.getLong(data, at);
+    return ((bytes | (bytes - ' ' * ONES)) & (ONES << 7)) == 0;
+  }
+
   static long powerOfTen(int exponent) {
     return POWERS[exponent];
   }
@@ -77,22 +85,44 @@ final class Ascii {
   /** Where the digits that begin at {@code from} end. */
   static int digitsEnd(byte[] data, int from, int to) {
     int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long others = nonDigits(LittleEndian.getLong(data, at) ^ ZEROS);
+      if (others != 0) {
+        return at + Long.numberOfTrailingZeros(others) / Byte.SIZE;
+      }
+    }
     while (at < to && isDigit(data[at])) {
       at++;
     }
     return at;
   }
 
+  /** Sets the top bit of the lowest byte above 9, and of none below it. */
+  static long nonDigits(long bytes) {
+    return (bytes | (bytes + (0x7F - 9) * ONES)) & (ONES << 7);
+  }
+
   /** The value of up to 18 digits, or a negative number if a byte is no digit. */
   static long parseDigits(byte[] data, int from, int to) {
     long value = 0;
-    int invalid = 0;
-    for (int at = from; at < to; at++) {
-      int digit = data[at] - '0';
-      invalid |= digit | (9 - digit);
-      value = value * 10 + digit;
+    for (int at = from; at < to; at += Long.BYTES) {
+      int count = Math.min(Long.BYTES, to - at);
+      long digits = (eightBytes(data, at) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
+      if (nonDigits(digits) != 0) {
+        return -1;
+      }
+      long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+      long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+      value = value * POWERS[count] + (int) (fours * 10_000 + (fours >>> 32));
     }
-    return invalid < 0 ? -1 : value;
+    return value;
+  }
+
+  /** The eight bytes from there on, the first lowest, with zeros for any past the array's end. */
+  static long eightBytes(byte[] data, int at) {
+    return at <= data.length - Long.BYTES
+        ? LittleEndian.getLong(data, at)
+        : LittleEndian.getLong(Arrays.copyOfRange(data, at, at + Long.BYTES), 0);
   }
 
   static int digitCount(long value) {

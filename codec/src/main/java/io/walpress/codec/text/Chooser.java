@@ -1,8 +1,12 @@
 package io.walpress.codec.text;
 
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.Bytes;
+
 /**
- * Picks the cheapest way to code each value of one slot, among a few candidate sources that {@link
- * Scout} keeps fresh. The result is left in {@link #op}, {@link #source} and {@link #operand}.
+ * Picks a cheap way to code each value of one slot, among candidate sources that {@link Scout}
+ * keeps fresh. It mostly follows two habits, a favourite source to copy and a usual way to code
+ * what that misses, and compares all ways only as often as doing so finds better ones.
  */
 final class Chooser {
   private static final int MAX_CANDIDATES = 8;
@@ -10,26 +14,31 @@ final class Chooser {
   /** The slot's and the field's last values, and zero, are never dropped. */
   private static final int PERMANENT = 3;
 
-  private static final int IDLE_VALUES = 96;
-
-  /** After this many hits in a row, other candidates are not even asked. */
-  private static final int TRUSTED_STREAK = 6;
+  private static final int IDLE_MISSES = 96;
 
   /** Changing between ways that are about as good costs more than it gains. */
   private static final int LOYALTY = 3 * Cost.BIT / 2;
 
   private static final int MAX_VOTES = 8;
 
+  /** The most values that are coded by habit between two comparisons. */
+  private static final int MAX_TRUST = 31;
+
+  /** How much worse than its average the usual way may be without a comparison. */
+  private static final int HABIT_SLACK = 5 * Cost.BIT;
+
+  /** The choice: an op, its source, the number that follows it, and its estimated cost. */
+  Op op = Op.EXACT;
+
+  int source;
+  long operand;
+  int cost;
+
   /** The form that the slot's last number had, or {@link Form#TEXT}. */
   int numberForm;
 
   /** The alphabet of the slot's last code. */
   int alphabet;
-
-  Op op = Op.EXACT;
-  int source;
-  long operand;
-  int cost;
 
   private final Slot slot;
   private final Candidate[] candidates = new Candidate[MAX_CANDIDATES];
@@ -38,12 +47,18 @@ final class Chooser {
   private final Candidate distances = new Candidate(Source.ZERO, 0, 0);
   private Candidate chosen;
   private Candidate favourite;
-  private int streak;
   private Candidate usual;
   private int votes;
-  private int values;
-  private int costlyValues;
+  private int trust;
+  private int unchecked;
+  private int misses;
   private int nextSearch;
+
+  /** The favourite's source if its hits are cheaper than the usual way, or else zero. */
+  private int expectedSource;
+
+  /** The favourite's hits that its hit rate has not heard of yet. */
+  private int hits;
 
   Chooser(Slot slot) {
     this.slot = slot;
@@ -55,16 +70,12 @@ final class Chooser {
     usual = chosen;
   }
 
-  /** Starts from the rules that a slot has learnt before: this one, or a like one. */
-  void adopt(Slot experienced) {
-    for (Rule rule : experienced.rules) {
-      if (rule.op.hasSource() && rule.uses * 16 > experienced.rules[0].uses) {
-        add(rule.source, Cost.ALWAYS / 2);
-      }
-      if (numberForm == Form.TEXT && !Form.isText(rule.form)) {
-        numberForm = rule.form;
-      }
+  /** Starts from the sources that have served a like slot. */
+  void adopt(Chooser experienced) {
+    for (int i = PERMANENT; i < experienced.count; i++) {
+      add(experienced.candidates[i].source, experienced.candidates[i].hitRate / 2);
     }
+    numberForm = experienced.numberForm;
   }
 
   /** Watches one more source, in place of the idlest if need be. */
@@ -79,57 +90,74 @@ final class Chooser {
       }
     }
     candidates[count < MAX_CANDIDATES ? count++ : idlest] =
-        new Candidate(newSource, hitRate, values);
+        new Candidate(newSource, hitRate, misses);
+    unchecked = 0;
+    trust = 0;
   }
 
-  /** Chooses for a number or a stored text. */
+  /** The value that needs no choosing if the slot has it, or {@link Source#NONE}. */
+  long expected(Model model) {
+    return expectedSource == Source.ZERO
+        ? Source.NONE
+        : Source.predict(expectedSource, slot, model);
+  }
+
+  /** Notes that the slot had the expected value, and returns its source. */
+  int hit() {
+    hits++;
+    return expectedSource;
+  }
+
+  /** Chooses for a number or a stored text that is not the expected value. */
   void choose(Model model, Scout scout, long value) {
-    if (streak >= TRUSTED_STREAK && Source.predict(favourite.source, slot, model) == value) {
-      op = Op.EXACT;
-      source = favourite.source;
-      cost = 0;
+    misses++;
+    if (hits > 0) {
+      favourite.noteHits(hits);
+      favourite.chosenAt = misses;
+      hits = 0;
+    }
+    boolean habitual = chooseUsual(model, value);
+    if (habitual && unchecked-- > 0) {
+      favourite.noteMiss(expectedSource != Source.ZERO && !Source.isRecord(expectedSource));
     } else {
-      compare(model, scout, value);
+      Op habit = op;
+      compareAll(model, value);
+      if (habitual) {
+        trust = op == habit && chosen == usual ? Math.min(2 * trust + 1, MAX_TRUST) : trust / 4;
+        unchecked = trust;
+      }
+      adjustHabits();
     }
-  }
-
-  private void compare(Model model, Scout scout, long value) {
-    values++;
-    cost = Cost.IMPOSSIBLE;
-    considerHits(model, value);
-    if (cost > Cost.BIT) {
-      considerMisses(model, value);
-    }
-    if (op != Op.EXACT && cost > Cost.BIT && ++costlyValues > nextSearch) {
-      nextSearch = costlyValues + costlyValues / 3;
+    chosen.chosenAt = misses;
+    if (misses > nextSearch && op != Op.EXACT && cost > Cost.BIT) {
+      nextSearch = misses + misses / 2;
       dropIdle();
       scout.search(this, slot, value);
     }
-    chosen.chosenAt = values;
-    if (op == Op.EXACT) {
-      streak = chosen == favourite ? streak + 1 : 0;
-      favourite = chosen;
-    } else {
-      streak = 0;
-      vote();
-    }
   }
 
-  private void considerHits(Model model, long value) {
-    for (int i = 0; i < count; i++) {
-      Candidate candidate = candidates[i];
-      candidate.predicted = Source.predict(candidate.source, slot, model);
-      if (candidate.predicted == value) {
-        int hitCost = Cost.ofHit(candidate.hitRate) + (candidate == favourite ? 0 : Cost.BIT / 4);
-        candidate.noteHit(Cost.ALWAYS);
-        consider(candidate, Op.EXACT, candidate.source, 0, hitCost);
-      } else if (candidate.predicted != Source.NONE) {
-        candidate.noteHit(0);
+  /** Tries only the usual way, and returns whether it does about as well as ever. */
+  private boolean chooseUsual(Model model, long value) {
+    cost = Cost.IMPOSSIBLE;
+    if (usual == ranks) {
+      int rank = slot.field.vocabulary.rankOf(value);
+      if (rank != Vocabulary.ABSENT) {
+        consider(ranks, Op.RANKED, Source.ZERO, rank, Cost.ofNumber(rank));
       }
+    } else if (usual != distances && !Texts.isText(value)) {
+      long predicted = Source.predict(usual.source, slot, model);
+      consider(
+          usual, Op.DELTA, usual.source, value - predicted, Cost.ofDifference(value, predicted));
     }
+    return cost < usual.missCost + HABIT_SLACK;
   }
 
-  private void considerMisses(Model model, long value) {
+  private void compareAll(Model model, long value) {
+    cost = Cost.IMPOSSIBLE;
+    considerHits(model, value);
+    if (cost <= Cost.BIT) {
+      return;
+    }
     int rank = slot.field.vocabulary.rankOf(value);
     if (rank != Vocabulary.ABSENT) {
       considerMiss(ranks, Op.RANKED, Source.ZERO, rank, Cost.ofNumber(rank));
@@ -141,6 +169,20 @@ final class Chooser {
       considerRecents(model, value);
     } else {
       considerDifferences(value);
+    }
+  }
+
+  private void considerHits(Model model, long value) {
+    for (int i = 0; i < count; i++) {
+      Candidate candidate = candidates[i];
+      candidate.predicted = Source.predict(candidate.source, slot, model);
+      if (candidate.predicted == value) {
+        int hitCost = Cost.ofHit(candidate.hitRate) + (candidate == favourite ? 0 : Cost.BIT / 4);
+        candidate.noteHits(1);
+        consider(candidate, Op.EXACT, candidate.source, 0, hitCost);
+      } else {
+        candidate.noteMiss(candidate.predicted != Source.NONE);
+      }
     }
   }
 
@@ -183,20 +225,63 @@ final class Chooser {
     }
   }
 
-  private void vote() {
-    if (chosen == usual) {
+  private void adjustHabits() {
+    if (op == Op.EXACT) {
+      favourite = chosen.hitRate >= favourite.hitRate ? chosen : favourite;
+    } else if (chosen == usual) {
       votes = Math.min(votes + 1, MAX_VOTES);
     } else if (--votes < 0) {
       usual = chosen;
       votes = 0;
     }
+    boolean pays = usual.missCost == 0 || Cost.ofHit(favourite.hitRate) < usual.missCost;
+    expectedSource = pays ? favourite.source : Source.ZERO;
   }
 
   private void dropIdle() {
     for (int i = count - 1; i >= PERMANENT; i--) {
-      if (values - candidates[i].chosenAt > IDLE_VALUES) {
+      if (misses - candidates[i].chosenAt > IDLE_MISSES) {
         candidates[i] = candidates[--count];
       }
     }
+  }
+
+  void save(Bytes out) {
+    out.putVarint(numberForm);
+    out.put(count);
+    for (int i = 0; i < count; i++) {
+      out.putInt(candidates[i].source);
+      saveRecord(candidates[i], out);
+    }
+    saveRecord(ranks, out);
+    saveRecord(distances, out);
+    out.putVarint(misses);
+  }
+
+  private void saveRecord(Candidate candidate, Bytes out) {
+    candidate.noteHits(candidate == favourite ? hits : 0);
+    candidate.save(out);
+    out.put((candidate == favourite ? 1 : 0) + (candidate == usual ? 2 : 0));
+  }
+
+  void restore(ByteReader in) {
+    numberForm = in.getCount(Character.MAX_VALUE);
+    count = in.getCount(MAX_CANDIDATES);
+    for (int i = 0; i < count; i++) {
+      candidates[i] = new Candidate(in.getInt(), 0, 0);
+      restoreRecord(candidates[i], in);
+    }
+    restoreRecord(ranks, in);
+    restoreRecord(distances, in);
+    misses = in.getCount(Integer.MAX_VALUE);
+    nextSearch = misses + Math.min(misses / 2, IDLE_MISSES);
+    votes = MAX_VOTES;
+  }
+
+  private void restoreRecord(Candidate candidate, ByteReader in) {
+    candidate.restore(in);
+    int roles = in.get();
+    favourite = (roles & 1) != 0 ? candidate : favourite;
+    usual = (roles & 2) != 0 ? candidate : usual;
   }
 }

@@ -24,7 +24,8 @@ final class Content {
       digits += Ascii.isDigit(data[at]) ? 1 : 0;
       marks += "{}[]()<>:=|/\"\t,;".indexOf(data[at]) >= 0 ? 1 : 0;
     }
-    return controls * 200 <= end && marks * 25 > end && (digits + marks) * 10 > end;
+    boolean isJson = end > 1 && data[0] == '{' && (data[1] == '"' || data[1] == '\n');
+    return controls * 200 <= end && (isJson || (marks * 25 > end && (digits + marks) * 10 > end));
   }
 
   private static boolean isControl(byte b) {
@@ -35,11 +36,25 @@ final class Content {
   /** Whether the start of it has more control characters than text would. */
   static boolean isBinary(byte[] data, int from, int to) {
     int end = Math.min(to, from + SAMPLE_BYTES);
+    if (end - from >= Long.BYTES
+        && Ascii.areEightPrintable(data, from)
+        && Ascii.areEightPrintable(data, end - Long.BYTES)) {
+      return false;
+    }
     int controls = 0;
     for (int at = from; at < end; at++) {
       controls += isControl(data[at]) ? 1 : 0;
     }
     return controls * 24 > end - from;
+  }
+
+  /** Whether it is plainly no use to look for a template: in words alone, noise or binary data. */
+  static boolean isShapeless(byte[] data, int from, int to) {
+    int at = from;
+    while (at < to && (Ascii.isLetter(data[at]) || data[at] == ' ')) {
+      at++;
+    }
+    return at >= to - 1 || isNoise(data, from, to) || isBinary(data, from, to);
   }
 
   /** Whether it is one run of letters, digits and the like that keeps changing between them. */

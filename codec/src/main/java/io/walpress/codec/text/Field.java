@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Field {
   static final int RECENTS = 8;
 
+  /** The outcomes of a value: it is the field's last one again, an earlier one, or new to it. */
+  static final int REPEATED = 0;
+
+  static final int KNOWN = 1;
+  static final int NEW = 2;
+
   final int id;
   final Vocabulary vocabulary = new Vocabulary();
 
@@ -30,6 +36,10 @@ final class Field {
 
   private final long[] recents = new long[RECENTS];
   private int latest;
+  private int latestAt;
+
+  /** Whether the latest value is a repeat, which the history's table hears of only at its end. */
+  private boolean repeating;
 
   Field(int id) {
     this.id = id;
@@ -51,7 +61,26 @@ final class Field {
     return -1;
   }
 
-  void push(long value) {
+  /** Takes in the field's next value, and returns its outcome. */
+  int record(long value, History history) {
+    long last = recent(0);
+    int lastAt = latestAt;
+    push(value);
+    latestAt = history.add(id, value);
+    if (value == last) {
+      seenAt = lastAt;
+      repeating = true;
+      return REPEATED;
+    }
+    if (repeating) {
+      history.index(id, last, lastAt);
+      repeating = false;
+    }
+    seenAt = history.index(id, value, latestAt);
+    return seenAt == History.NOWHERE ? NEW : KNOWN;
+  }
+
+  private void push(long value) {
     recents[++latest & (RECENTS - 1)] = value;
   }
 
@@ -60,7 +89,8 @@ final class Field {
     for (int age = RECENTS - 1; age >= 0; age--) {
       out.putLong(recent(age));
     }
-    out.putInt(seenAt);
+    out.putVarint(seenAt + 1L);
+    out.putVarint(latestAt);
     out.putInt(templateTrail);
     out.putVarint(templates.size());
     templates.forEach(template -> template.save(out));
@@ -71,7 +101,9 @@ final class Field {
     for (int i = 0; i < RECENTS; i++) {
       push(in.getLong());
     }
-    seenAt = in.getInt();
+    seenAt = in.getCount(model.history.size()) - 1;
+    latestAt = in.getCount(model.history.size());
+    repeating = true;
     templateTrail = in.getInt();
     for (int left = in.getCount(Model.MAX_TEMPLATES); left > 0; left--) {
       model.addTemplate(this, templates.size(), Template.restore(in, model));

@@ -31,6 +31,7 @@ enum Grain {
     }
     int end = specialEnd(data, from, to);
     if (end == from) {
+      end = Ascii.digitsEnd(data, from, to);
       while (end < to && inToken[data[end] & 0xFF]) {
         end++;
       }
@@ -40,7 +41,7 @@ enum Grain {
 
   private int specialEnd(byte[] data, int from, int to) {
     if (this == FINE) {
-      return Codes.isUuid(data, from, to) ? from + Codes.UUID_BYTES : from;
+      return Uuids.sourceOf(data, from, to) == Uuids.NO_UUID ? from : from + Uuids.BYTES;
     }
     if (this == RUNS) {
       return Ascii.digitsEnd(data, from, to);

@@ -19,11 +19,7 @@ final class Hashes {
   static long of(byte[] data, int from, int to) {
     long hash = of(to - from);
     if (to - from < Long.BYTES) {
-      long bytes = 0;
-      for (int at = from; at < to; at++) {
-        bytes = bytes << Byte.SIZE | (data[at] & 0xFF);
-      }
-      return of(hash, bytes);
+      return of(hash, Ascii.eightBytes(data, from) & ((1L << (Byte.SIZE * (to - from))) - 1));
     }
     for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
       hash = of(hash, LittleEndian.getLong(data, at));

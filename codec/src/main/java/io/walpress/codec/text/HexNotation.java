@@ -9,10 +9,13 @@ final class HexNotation implements Form.Notation {
 
   @Override
   public int guess(byte[] data, int from, int to, int previousForm) {
+    if (to - from > MAX_DIGITS) {
+      return Form.TEXT;
+    }
     boolean hasDigit = false;
     int style = 0;
     for (int at = from; at < to; at++) {
-      if (Character.digit(data[at], 16) < 0) {
+      if (Alphabet.LOWER_HEX.indexOf(data[at]) < 0 && Alphabet.UPPER_HEX.indexOf(data[at]) < 0) {
         return Form.TEXT;
       }
       hasDigit |= Ascii.isDigit(data[at]);

@@ -15,6 +15,8 @@ final class History {
   private static final int POSITION_BITS = 17;
   private static final int MAX_CAPACITY = 1 << POSITION_BITS;
 
+  private static final int MAX_TABLE = 1 << 16;
+
   /** How far after a key its record may go on. */
   private static final int REACH = 48;
 
@@ -25,67 +27,72 @@ final class History {
   private int[] table = new int[0];
 
   private int capacity;
-  private int size;
+  private int tableSize;
+  private boolean wrapped;
   private int head;
 
-  /** Appends a value, and returns where the field had it before, or {@link #NOWHERE}. */
+  /** Appends a value, and returns its position. */
   int add(int field, long value) {
-    if (size == capacity && capacity < MAX_CAPACITY) {
-      grow();
+    if (head == capacity) {
+      makeRoom();
     }
-    int position = head;
+    int position = head++;
     values[position] = value;
     fields[position] = (char) field;
-    head = (position + 1) & (capacity - 1);
-    size = Math.min(size + 1, capacity);
-    return index(field, value, position);
+    return position;
   }
 
-  private int index(int field, long value, int position) {
+  /** Notes where a field has a value, and returns where it had it before, or {@link #NOWHERE}. */
+  int index(int field, long value, int position) {
     long hash = Hashes.of(value + ((long) field << 48));
-    int place = Hashes.place(hash, capacity);
+    int place = Hashes.place(hash, tableSize);
     int check = ((int) (hash >>> 32) << POSITION_BITS) | Integer.MIN_VALUE;
     int before = table[place] ^ check;
     table[place] = check | position;
     return before >>> POSITION_BITS == 0 ? before : NOWHERE;
   }
 
-  private void grow() {
+  private void makeRoom() {
+    if (capacity == MAX_CAPACITY) {
+      head = 0;
+      wrapped = true;
+      return;
+    }
     capacity = Math.max(MIN_CAPACITY, Math.min(capacity * 4, MAX_CAPACITY));
-    head = size;
-    reindex();
-  }
-
-  private void reindex() {
-    if (table.length < capacity) {
+    if (values.length < capacity) {
       values = Arrays.copyOf(values, capacity);
       fields = Arrays.copyOf(fields, capacity);
-      table = new int[capacity];
     }
-    Arrays.fill(table, 0, capacity, 0);
-    for (int position = 0; position < size; position++) {
+    if (tableSize < MAX_TABLE) {
+      growTable();
+    }
+  }
+
+  private void growTable() {
+    tableSize = Math.min(capacity, MAX_TABLE);
+    table = table.length < tableSize ? new int[tableSize] : table;
+    Arrays.fill(table, 0, tableSize, 0);
+    for (int position = 0; position < head; position++) {
       index(fields[position], values[position], position);
     }
   }
 
   /** The field's first value within reach after that position, or {@link Source#NONE}. */
   long valueAfter(int position, int field) {
-    if (position != NOWHERE) {
-      for (int step = 1; step <= REACH; step++) {
-        int at = (position + step) & (capacity - 1);
-        if (at == head) {
-          break;
-        }
-        if (fields[at] == field) {
-          return values[at];
-        }
+    if (position == NOWHERE) {
+      return Source.NONE;
+    }
+    int end = Math.min(position + 1 + REACH, position < head ? head : capacity);
+    for (int at = position + 1; at < end; at++) {
+      if (fields[at] == field) {
+        return values[at];
       }
     }
     return Source.NONE;
   }
 
   int size() {
-    return size;
+    return wrapped ? capacity : head;
   }
 
   /** The field of the value that came {@code age} before the latest. */
@@ -95,29 +102,32 @@ final class History {
 
   void clear() {
     capacity = 0;
-    size = 0;
+    tableSize = 0;
+    wrapped = false;
     head = 0;
   }
 
   void save(Bytes out) {
     out.putVarint(capacity);
-    out.putVarint(size);
+    out.put(wrapped ? 1 : 0);
     out.putVarint(head);
     StoredArrays.put(out, values, capacity);
     StoredArrays.put(out, fields, capacity);
-    StoredArrays.put(out, table, capacity);
+    StoredArrays.put(out, table, tableSize);
   }
 
   void restore(ByteReader in) {
     capacity = in.getCount(MAX_CAPACITY);
-    size = in.getCount(capacity);
-    head = in.getCount(size);
+    tableSize = Math.min(capacity, MAX_TABLE);
+    wrapped = in.get() == 1;
+    head = in.getCount(capacity);
     values = StoredArrays.get(in, values, capacity);
     fields = StoredArrays.get(in, fields, capacity);
-    table = StoredArrays.get(in, table, capacity);
+    table = StoredArrays.get(in, table, tableSize);
   }
 
   long memoryBytes() {
-    return (long) (Long.BYTES + Character.BYTES + Integer.BYTES) * table.length;
+    return (long) (Long.BYTES + Character.BYTES) * values.length
+        + (long) Integer.BYTES * table.length;
   }
 }

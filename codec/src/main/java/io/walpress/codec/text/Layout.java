@@ -58,7 +58,9 @@ final class Layout {
   private static final int SAME_TEMPLATE = HAS_HEADERS + 1;
   private static final int ENDING_CONTEXTS = 16;
   private static final int ENDINGS = SAME_TEMPLATE + 1;
-  private static final int CELLS = ENDINGS + 2 * ENDING_CONTEXTS * Ending.ALL.length;
+  private static final int MEMBER_CONTEXTS = 256;
+  private static final int LAST_MEMBER = ENDINGS + 2 * ENDING_CONTEXTS * Ending.ALL.length;
+  private static final int CELLS = LAST_MEMBER + MEMBER_CONTEXTS;
 
   private final Model model;
   private final LongMap headerSlots = new LongMap();
@@ -82,6 +84,11 @@ final class Layout {
     int context = root.id * ENDING_CONTEXTS + (root.field.templateTrail & (ENDING_CONTEXTS - 1));
     int first = cells + ENDINGS + context * Ending.ALL.length;
     return Ending.ALL[model.odds.codeUnary(first, Ending.ALL.length - 1, ending.ordinal())];
+  }
+
+  boolean codeLastMember(boolean isLast) {
+    int context = model.field(Model.MEMBER).templateTrail & (MEMBER_CONTEXTS - 1);
+    return model.odds.codeFlag(cells + LAST_MEMBER + context, isLast);
   }
 
   int codeHeaderCount(int count) {
@@ -139,7 +146,7 @@ final class Layout {
 
   void clear() {
     headerSlots.clear();
-    cells = model.odds.allocate(CELLS, 0);
+    cells = model.odds.allocate(CELLS);
     counts = Numbers.allocate(model.odds);
     wasNull = 0;
   }

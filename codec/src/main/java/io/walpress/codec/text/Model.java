@@ -4,12 +4,13 @@ import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.DamagedException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** All that encoder and decoder have learnt in a span, which is the same on both sides. */
 final class Model {
-  /** A value is its field's last one again, an earlier one of that field, or new to it. */
-  static final int OUTCOMES = 3;
+  /** The size of what {@link Field#record} returns. */
+  static final int OUTCOME_BITS = 2;
 
   static final int MAX_FIELDS = 1 << 12;
   static final int MAX_SLOTS = 1 << 14;
@@ -18,6 +19,7 @@ final class Model {
   /** A model that has outgrown one of these starts over. */
   private static final int FULL_CELLS = 1 << 20;
 
+  private static final int FULL_CONTEXTS = 1 << 17;
   private static final int FULL_TEXT_BYTES = 4 << 20;
   private static final int FULL_ENTRIES = 1 << 18;
 
@@ -31,18 +33,19 @@ final class Model {
   static final int HEADER_NAME = 2;
   static final int LITERAL = 3;
   static final int SLOT_CODE = 4;
-  static final int ROOTS = 5;
+  static final int MEMBER = 5;
+  static final int ROOTS = 6;
 
   final Odds odds = new Odds();
-  final Symbols symbols = new Symbols(odds);
+  final Symbols symbols = new Symbols(odds.nibbles);
   final Texts texts = new Texts();
   final History history = new History();
   final Words words = new Words(odds, symbols);
   final Layout layout = new Layout(this);
   final List<Slot> slots = new ArrayList<>();
-  private final List<Field> fields = new ArrayList<>();
+  private Field[] fields = new Field[0];
 
-  /** The outcomes of the last two values, as a number in base {@link #OUTCOMES}. */
+  /** The outcomes of the last two values, the later in the low bits. */
   int outcomes;
 
   private int templates;
@@ -51,17 +54,18 @@ final class Model {
   private int entries;
 
   Field field(int id) {
-    return fields.get(id);
+    return fields[id];
   }
 
   int fieldCount() {
-    return fields.size();
+    return fields.length;
   }
 
   Field addField() {
-    require(fields.size() < MAX_FIELDS);
-    Field field = new Field(fields.size());
-    fields.add(field);
+    require(fields.length < MAX_FIELDS);
+    Field field = new Field(fields.length);
+    fields = Arrays.copyOf(fields, field.id + 1);
+    fields[field.id] = field;
     return field;
   }
 
@@ -93,7 +97,7 @@ final class Model {
   /** Whether one more template fits, whatever its size. */
   boolean hasRoomForTemplate() {
     return templates < MAX_TEMPLATES
-        && fields.size() + Template.MAX_SLOTS < MAX_FIELDS
+        && fields.length + Template.MAX_SLOTS < MAX_FIELDS
         && slots.size() + Template.MAX_SLOTS < MAX_SLOTS;
   }
 
@@ -101,26 +105,26 @@ final class Model {
   boolean isFull() {
     return !hasRoomForTemplate()
         || odds.size() > FULL_CELLS
+        || odds.nibbles.size() + symbols.size() > FULL_CONTEXTS
         || texts.data.size() > FULL_TEXT_BYTES
         || entries + texts.count() + words.spellings.count() > FULL_ENTRIES;
   }
 
   /** Takes in the value that a slot has just had. */
   void learn(Slot slot, Op op, long value) {
-    Field field = slot.field;
-    if (!op.recalls() && field.vocabulary.offer(value)) {
+    if (!op.recalls() && slot.field.vocabulary.offer(value)) {
       entries++;
     }
-    field.seenAt = history.add(field.id, value);
-    int outcome = value == field.recent(0) ? 0 : field.seenAt != History.NOWHERE ? 1 : 2;
-    field.push(value);
-    slot.last = value;
-    outcomes = lastOutcome * OUTCOMES + outcome;
-    lastOutcome = outcome;
-    slot.lastOutcome = outcome;
+    learn(slot, value);
   }
 
-  private int lastOutcome;
+  /** Takes in a value that was recalled, and so is not offered to the vocabulary. */
+  void learn(Slot slot, long value) {
+    int outcome = slot.field.record(value, history);
+    slot.last = value;
+    outcomes = (outcomes << OUTCOME_BITS | outcome) & ((1 << (2 * OUTCOME_BITS)) - 1);
+    slot.lastOutcome = outcome;
+  }
 
   void clear() {
     forget();
@@ -136,12 +140,11 @@ final class Model {
   }
 
   private void forget() {
-    fields.clear();
+    fields = new Field[0];
     slots.clear();
     templates = 0;
     entries = 0;
     outcomes = 0;
-    lastOutcome = 0;
   }
 
   void save(Bytes out) {
@@ -151,13 +154,15 @@ final class Model {
     history.save(out);
     words.save(out);
     layout.save(out);
-    out.putVarint(fields.size());
+    out.putVarint(fields.length);
     out.putVarint(slots.size());
     for (Slot slot : slots) {
       out.putVarint(slot.field.id);
       slot.save(out);
     }
-    fields.forEach(field -> field.save(out));
+    for (Field field : fields) {
+      field.save(out);
+    }
   }
 
   void restore(ByteReader in) {
@@ -172,7 +177,7 @@ final class Model {
       addField();
     }
     for (int left = in.getCount(MAX_SLOTS); left > 0; left--) {
-      addSlot(field(in.getCount(fields.size() - 1))).restore(in, odds);
+      addSlot(field(in.getCount(fields.length - 1))).restore(in, odds);
     }
     for (Field field : fields) {
       field.restore(in, this);
@@ -181,7 +186,7 @@ final class Model {
   }
 
   long memoryBytes() {
-    long total = (long) OBJECT_BYTES * (fields.size() + slots.size() + templates);
+    long total = (long) OBJECT_BYTES * (fields.length + slots.size() + templates);
     for (Field field : fields) {
       total += field.vocabulary.memoryBytes();
     }

@@ -3,35 +3,31 @@ package io.walpress.codec.text;
 import io.walpress.codec.DamagedException;
 
 /**
- * Codes numbers by their length in bits and then their bits. The highest bits are learnt per
- * length, which finds favourite values, and the lowest across lengths, which finds alignment.
+ * Codes numbers by their length in bits and then their bits. The sign and the highest bits are
+ * learnt per length, which finds favourite values, and the lowest bits across lengths, which finds
+ * alignment.
  *
- * <p>One distribution is a block of cells from {@link #allocate}.
+ * <p>One distribution of numbers is a block of {@link Odds} cells, which hold no odds but say where
+ * its {@link Nibbles} are.
  */
 final class Numbers {
-  /** Lengths are coded as a group in unary, and then a member. */
-  private static final int GROUP_BITS = 3;
+  /** A length is coded in steps, and this step means that another follows. */
+  private static final int FULL_STEP = Nibbles.SYMBOLS - 1;
 
-  private static final int GROUPS = Long.SIZE >> GROUP_BITS;
-  private static final int HIGH_BITS = 4;
   private static final int LOW_BITS = 3;
 
-  /** Most of a number's bits are noise, so their cells start out sure of a half. */
-  private static final int SCEPTICAL = 6;
+  /** Most of a number's bits are noise, so their distributions start out sure of being even. */
+  private static final int SCEPTICAL = 14;
 
-  private static final int GROUP_CELLS = 0;
-  private static final int MEMBER_TREES = GROUP_CELLS + GROUPS;
-  private static final int SIGNS = MEMBER_TREES + Long.SIZE;
-
-  /** Cells that hold no odds, but where the trees of high bits are, and at 0 that of low bits. */
-  private static final int TREES = SIGNS + Long.SIZE / 2;
-
-  private static final int CELLS = TREES + Long.SIZE;
+  private static final int HIGH_BY_LENGTH = 0;
+  private static final int LOW = Long.SIZE;
+  private static final int STEPS = LOW + 1;
+  private static final int CELLS = STEPS + Long.SIZE / FULL_STEP + 1;
 
   private Numbers() {}
 
   static int allocate(Odds odds) {
-    return odds.allocate(CELLS, 0);
+    return odds.allocate(CELLS);
   }
 
   static int bitLength(long magnitude) {
@@ -40,51 +36,55 @@ final class Numbers {
 
   /** Codes any number but {@link Long#MIN_VALUE}. */
   static long codeSigned(Odds odds, int block, long value) {
-    long magnitude = code(odds, block, Math.abs(value));
-    if (magnitude == 0) {
-      return 0;
-    }
-    int isNegative = odds.codeBit(block + SIGNS + bitLength(magnitude) / 2, (int) (value >>> 63));
-    return (magnitude ^ -isNegative) + isNegative;
+    return code(odds, block, 1, Math.abs(value), (int) (value >>> 63));
   }
 
   /** Codes a number from 0 to {@code max}. */
   static int codeCount(Odds odds, int block, int max, int value) {
-    long count = code(odds, block, value);
+    long count = code(odds, block, 0, value, 0);
     if (count > max) {
       throw new DamagedException("a coded number of " + count + " is above the limit of " + max);
     }
     return (int) count;
   }
 
-  /** Codes a number that is not negative. */
-  static long code(Odds odds, int block, long value) {
-    int length = codeLength(odds, block, bitLength(value));
-    if (length <= 1) {
+  private static long code(Odds odds, int block, int signBits, long magnitude, int sign) {
+    int length = codeLength(odds, block, bitLength(magnitude));
+    if (length + signBits <= 1 || length == 0) {
       return length;
     }
-    int high = Math.min(length - 1, HIGH_BITS);
-    int rest = length - 1 - high;
-    long coded = 1L << high;
-    coded |= odds.codeTree(tree(odds, block, length, high), high, (int) (value >>> rest));
-    if (rest < LOW_BITS) {
-      return coded << rest | odds.coder.codeRaw(rest, value);
-    }
-    coded = coded << (rest - LOW_BITS) | odds.coder.codeRaw(rest - LOW_BITS, value >>> LOW_BITS);
-    return coded << LOW_BITS | odds.codeTree(tree(odds, block, 0, LOW_BITS), LOW_BITS, (int) value);
+    int highBits = Math.min(length - 1, Nibbles.BITS - signBits);
+    int restBits = length - 1 - highBits;
+    int mask = (1 << highBits) - 1;
+    int highs = odds.nibble(block + HIGH_BY_LENGTH + length, 1 << (highBits + signBits), SCEPTICAL);
+    int high = odds.nibbles.code(highs, sign << highBits | ((int) (magnitude >>> restBits) & mask));
+    long coded =
+        (mask + 1L + (high & mask)) << restBits | codeRest(odds, block, restBits, magnitude);
+    long negative = -((high >> highBits) & signBits);
+    return (coded ^ negative) - negative;
   }
 
   private static int codeLength(Odds odds, int block, int length) {
-    int first = odds.codeUnary(block + GROUP_CELLS, GROUPS - 1, length >> GROUP_BITS) << GROUP_BITS;
-    return first + odds.codeTree(block + MEMBER_TREES + first, GROUP_BITS, length);
+    int coded = 0;
+    for (int cell = block + STEPS; coded < Long.SIZE; cell++) {
+      int steps = odds.nibble(cell, Nibbles.SYMBOLS, 1);
+      int step = odds.nibbles.code(steps, Math.min(length - coded, FULL_STEP));
+      coded += step;
+      if (step < FULL_STEP && coded < Long.SIZE) {
+        return coded;
+      }
+    }
+    throw new DamagedException("a coded number is too long");
   }
 
-  private static int tree(Odds odds, int block, int which, int bits) {
-    int tree = odds.get(block + TREES + which);
-    if (tree == 0) {
-      tree = odds.allocate(1 << bits, SCEPTICAL);
-      odds.set(block + TREES + which, tree);
+  private static long codeRest(Odds odds, int block, int bits, long magnitude) {
+    if (bits >= LOW_BITS) {
+      int lows = odds.nibble(block + LOW, 1 << LOW_BITS, SCEPTICAL);
+      if (!odds.nibbles.isSureThatZeroIsRare(lows)) {
+        long middle = odds.coder.codeRaw(bits - LOW_BITS, magnitude >>> LOW_BITS);
+        return middle << LOW_BITS | odds.nibbles.code(lows, (int) magnitude & 7);
+      }
     }
-    return tree;
+    return odds.coder.codeRaw(bits, magnitude);
   }
 }

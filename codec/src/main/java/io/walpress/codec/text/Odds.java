@@ -14,6 +14,9 @@ final class Odds {
   /** Beyond what one line can add to a model that is not yet full. */
   private static final int MAX_CELLS = 1 << 24;
 
+  /** A cell that expects a 1 in 127 of 128 cases, as after 64 bits. */
+  static final int LIKELY = 0x7E00_0040;
+
   private static final int COUNT_MASK = 0xFF;
   private static final long CERTAIN = (1L << 31) - (1 << 17);
   private static final int HALF = 1 << (RangeCoder.CHANCE_BITS - 1);
@@ -26,11 +29,12 @@ final class Odds {
   }
 
   final RangeCoder coder = new RangeCoder();
+  final Nibbles nibbles = new Nibbles(coder);
   private int[] cells = new int[0];
   private int size;
 
   /** Returns the first of {@code count} new cells. It is never 0, which so can mean "none yet". */
-  int allocate(int count, int initial) {
+  int allocate(int count) {
     int first = Math.max(size, 1);
     size = first + count;
     if (size > cells.length) {
@@ -39,7 +43,7 @@ final class Odds {
       }
       cells = Arrays.copyOf(cells, size + size / 2);
     }
-    Arrays.fill(cells, first, size, initial);
+    Arrays.fill(cells, first, size, 0);
     return first;
   }
 
@@ -47,15 +51,22 @@ final class Odds {
     return cells[cell];
   }
 
-  void set(int cell, int content) {
+  int set(int cell, int content) {
     cells[cell] = content;
+    return content;
+  }
+
+  /** The distribution that a cell points to, which is allocated at its first use. */
+  int nibble(int cell, int symbols, int count) {
+    int nibble = cells[cell];
+    return nibble != 0 ? nibble : set(cell, nibbles.allocate(symbols, count));
   }
 
   static int chance(int content) {
     return ((content >> 16) + HALF) | 1;
   }
 
-  static int count(int content) {
+  private static int count(int content) {
     return content & COUNT_MASK;
   }
 
@@ -82,15 +93,6 @@ final class Odds {
     return codeBit(cell, flag ? 1 : 0) == 1;
   }
 
-  /** Codes the low {@code bits} of {@code value}, highest first, in a tree of 2^bits cells. */
-  int codeTree(int tree, int bits, int value) {
-    int node = 1;
-    for (int shift = bits - 1; shift >= 0; shift--) {
-      node = 2 * node + codeBit(tree + node, (value >>> shift) & 1);
-    }
-    return node - (1 << bits);
-  }
-
   /** Codes a value from 0 to {@code max} by asking for each in turn, in {@code max} cells. */
   int codeUnary(int first, int max, int value) {
     int coded = 0;
@@ -106,19 +108,22 @@ final class Odds {
 
   void clear() {
     size = 0;
+    nibbles.clear();
   }
 
   void save(Bytes out) {
     out.putVarint(size);
     StoredArrays.put(out, cells, size);
+    nibbles.save(out);
   }
 
   void restore(ByteReader in) {
     size = in.getCount(MAX_CELLS);
     cells = StoredArrays.get(in, cells, size);
+    nibbles.restore(in);
   }
 
   long memoryBytes() {
-    return (long) Integer.BYTES * cells.length + coder.memoryBytes();
+    return (long) Integer.BYTES * cells.length + nibbles.memoryBytes() + coder.memoryBytes();
   }
 }

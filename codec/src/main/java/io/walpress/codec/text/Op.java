@@ -16,10 +16,14 @@ enum Op {
   TEMPLATE,
   /** It is spelled by a template, and not stored. */
   PASSING_TEMPLATE,
+  /** It is a list of values of the slot {@link Model#MEMBER}, and not stored. */
+  MEMBERS,
   /** It is a new text, spelled by {@link Words}. */
   WORDS,
   /** It is a new text, spelled by {@link Codes}. */
   CODE,
+  /** It is a new text, spelled by {@link Uuids}. */
+  UUID,
   /** It is the next bytes of the batch's bulk, and not stored. */
   BULK;
 

@@ -54,6 +54,25 @@ final class RangeCoder {
     readBytes(WINDOW_BITS / Byte.SIZE);
   }
 
+  boolean isReading() {
+    return reading;
+  }
+
+  /** Which of 2^bits equal parts of the range the input lies in. */
+  int peek(int bits) {
+    return (int) (low / (range >>> bits)) & ((1 << bits) - 1);
+  }
+
+  /** Narrows the range to {@code count} of its 2^bits equal parts. */
+  void narrow(int bits, int first, int count) {
+    long part = range >>> bits;
+    low += reading ? -first * part : first * part;
+    range = count * part;
+    if (range < MIN_RANGE) {
+      shift();
+    }
+  }
+
   /** Codes a bit that is 1 with the given chance, from 1 to 65,535. */
   int codeBit(int chance, int bit) {
     long bound = (range >>> CHANCE_BITS) * chance;
@@ -74,7 +93,7 @@ final class RangeCoder {
 
   /** Codes one of {@code count} equally likely values. Damaged input can yield {@code count}. */
   int codeUniform(int count, int value) {
-    return narrow(range / count, value);
+    return codePart(range / count, value);
   }
 
   /** Codes the low {@code count} bits of {@code bits} as they are, highest first. */
@@ -83,12 +102,12 @@ final class RangeCoder {
     for (int left = count; left > 0; ) {
       int step = Math.min(left, STEP_BITS);
       left -= step;
-      coded = coded << step | narrow(range >>> step, (int) (bits >>> left) & ((1 << step) - 1));
+      coded = coded << step | codePart(range >>> step, (int) (bits >>> left) & ((1 << step) - 1));
     }
     return coded;
   }
 
-  private int narrow(long newRange, int value) {
+  private int codePart(long newRange, int value) {
     range = newRange;
     if (reading) {
       value = (int) (low / newRange);

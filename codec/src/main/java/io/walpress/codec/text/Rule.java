@@ -7,7 +7,7 @@ import io.walpress.codec.Bytes;
 final class Rule {
   final Op op;
 
-  /** A {@link Source}, or for {@link Op#CODE} the alphabet. */
+  /** A {@link Source}, or the alphabet of a code, or the style of a uuid. */
   final int source;
 
   /** A {@link Form}. */
@@ -17,6 +17,10 @@ final class Rule {
   final int choices;
 
   int uses;
+
+  /** The time at the start of the last uuid that it spelled. */
+  long lastTime;
+
   private int numbers;
   private int moreNumbers;
 
@@ -75,6 +79,7 @@ final class Rule {
     out.putVarint(numbers);
     out.putVarint(moreNumbers);
     out.putInt(uses);
+    out.putVarint(lastTime);
   }
 
   static Rule restore(ByteReader in, Odds odds) {
@@ -82,6 +87,7 @@ final class Rule {
     rule.numbers = in.getCount(odds.size());
     rule.moreNumbers = in.getCount(odds.size());
     rule.uses = in.getInt();
+    rule.lastTime = in.getVarint() & (Long.MAX_VALUE >> 1);
     return rule;
   }
 }

@@ -13,10 +13,14 @@ final class Scout {
   private final Model model;
 
   /** The window's values, the latest first, as fields and ages within them. */
-  private final Field[] fields = new Field[WINDOW];
+  private final int[] fields = new int[WINDOW];
 
   private final int[] ages = new int[WINDOW];
+  private final long[] values = new long[WINDOW];
   private int size;
+
+  /** By field, scratch space for counting its values in the window. */
+  private byte[] counts = new byte[0];
 
   /** How many of the latest values belong to the line being coded. */
   int valuesInLine;
@@ -33,33 +37,38 @@ final class Scout {
     fillWindow();
     begin(chooser);
     for (int i = 0; i < size; i++) {
-      long recent = fields[i].recent(ages[i]);
+      long recent = values[i];
       int scale = scaleBetween(recent, value);
-      rate(Source.recent(fields[i].id, ages[i], scale), Source.scaled(recent, scale), value);
+      rate(Source.recent(fields[i], ages[i], scale), Source.scaled(recent, scale), value);
     }
     offerBest(chooser, value);
     begin(chooser);
     // Of keys that are as good, the line's first is most likely the record's id.
     for (int i = Math.min(size, valuesInLine) - 1; i >= 0; i--) {
-      rateRecord(fields[i], slot, value);
+      if (ages[i] == 0) {
+        rateRecord(fields[i], slot, value);
+      }
     }
-    rateRecord(slot.field, slot, value);
+    rateRecord(slot.field.id, slot, value);
     offerBest(chooser, value);
   }
 
   private void fillWindow() {
+    if (counts.length < model.fieldCount()) {
+      counts = new byte[2 * model.fieldCount()];
+    }
     size = 0;
     for (int back = 0; back < Math.min(WINDOW, model.history.size()); back++) {
-      Field field = model.field(model.history.fieldAt(back));
-      int before = size - 1;
-      while (before >= 0 && fields[before] != field) {
-        before--;
-      }
-      int age = before < 0 ? 0 : ages[before] + 1;
-      if (age < Field.RECENTS) {
+      int field = model.history.fieldAt(back);
+      if (counts[field] < Field.RECENTS) {
         fields[size] = field;
-        ages[size++] = age;
+        ages[size] = counts[field]++;
+        values[size] = model.field(field).recent(ages[size]);
+        size++;
       }
+    }
+    for (int i = 0; i < size; i++) {
+      counts[fields[i]] = 0;
     }
   }
 
@@ -75,8 +84,8 @@ final class Scout {
     }
   }
 
-  private void rateRecord(Field key, Slot slot, long value) {
-    int source = Source.record(key.id);
+  private void rateRecord(int key, Slot slot, long value) {
+    int source = Source.record(key);
     rate(source, Source.predict(source, slot, model), value);
   }
 
@@ -99,9 +108,8 @@ final class Scout {
 
   private void rateSums(int source, long difference) {
     for (int i = 0; i < Math.min(size, WINDOW / 2); i++) {
-      long addend = fields[i].recent(0);
-      if (Math.abs(addend) == Math.abs(difference) && fields[i].id != 0) {
-        keepIfBest(Source.sum(source, fields[i].id, addend != difference), Cost.BIT);
+      if (Math.abs(values[i]) == Math.abs(difference) && ages[i] == 0 && fields[i] != 0) {
+        keepIfBest(Source.sum(source, fields[i], values[i] != difference), Cost.BIT);
       }
     }
   }

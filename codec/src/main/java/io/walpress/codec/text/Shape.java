@@ -18,6 +18,9 @@ final class Shape {
 
   private static final int PROBES = 32;
 
+  private static final int TELLING_LITERAL = 4;
+  private static final int TELLING_VALUE = 19;
+
   final Field field;
   final int index;
   final Grain grain;
@@ -33,13 +36,15 @@ final class Shape {
   /** The shape that came after this one last time. */
   @Nullable Shape successor;
 
+  /** By slot, the length of its last value: positive if the next may be taken to have it too. */
+  private int[] lengths = new int[0];
+
   int uses;
+  int stores;
   int repeats;
 
   /** The average {@link Cost} of a text that it spells. */
   int cost;
-
-  private int stores;
 
   Shape(Field field, int index, Grain grain, boolean hasMessage, long skeleton, int[] tokens) {
     this.field = field;
@@ -61,35 +66,47 @@ final class Shape {
    */
   int mismatch(Texts texts, byte[] data, int from, int to, int[] bounds) {
     int[] literals = template().literals;
-    byte[] stored = texts.data.array();
-    int last = literals.length - 1;
-    int at = from;
-    for (int i = 0; ; i++) {
-      int start = texts.start(literals[i]);
-      int length = texts.end(literals[i]) - start;
-      if (length > to - at
-          || !Arrays.equals(stored, start, start + length, data, at, at + length)) {
-        return i;
-      }
-      at += length;
-      if (i == last) {
-        return at == to ? -1 : i;
-      }
-      int end = hasMessage && i == last - 1 ? to : grain.tokenEnd(data, at, to);
-      if (end == at && length == 0) {
-        return i;
-      }
-      bounds[2 * i] = at;
-      bounds[2 * i + 1] = end;
-      at = end;
+    if (!isAt(texts, literals[0], data, from, to)) {
+      return 0;
     }
+    if (lengths.length != literals.length) {
+      lengths = new int[literals.length];
+    }
+    int at = from + texts.length(literals[0]);
+    for (int slot = 0; slot < literals.length - 1; slot++) {
+      int next = literals[slot + 1];
+      int end = at + lengths[slot];
+      if (lengths[slot] <= 0 || !isAt(texts, next, data, end, to)) {
+        end = hasMessage && slot == literals.length - 2 ? to : grain.tokenEnd(data, at, to);
+        if (!isAt(texts, next, data, end, to) || (end == at && texts.length(literals[slot]) == 0)) {
+          return slot + 1;
+        }
+        noteLength(slot, end - at, texts.length(next));
+      }
+      bounds[2 * slot] = at;
+      bounds[2 * slot + 1] = end;
+      at = end + texts.length(next);
+    }
+    return at == to ? -1 : literals.length;
+  }
+
+  private static boolean isAt(Texts texts, int literal, byte[] data, int at, int to) {
+    return texts.length(literal) <= to - at && texts.isAt(literal, data, at);
+  }
+
+  /** Trusts a length that came twice, where the literal after it would expose a wrong guess. */
+  private void noteLength(int slot, int length, int literalLength) {
+    boolean telling =
+        literalLength >= TELLING_LITERAL || (literalLength > 0 && length >= TELLING_VALUE);
+    lengths[slot] =
+        telling && (lengths[slot] == -length || literalLength >= 2 * TELLING_LITERAL)
+            ? length
+            : -length;
   }
 
   /** Whether to store the text in hand, which lets it be referred to but takes memory. */
-  boolean shouldStore() {
-    boolean store = uses % PROBE_PERIOD < PROBES || stores < (long) STORES_PER_REPEAT * repeats;
-    stores += store ? 1 : 0;
-    return store;
+  boolean isWorthStoring() {
+    return uses % PROBE_PERIOD < PROBES || stores < (long) STORES_PER_REPEAT * repeats;
   }
 
   void save(Bytes out) {

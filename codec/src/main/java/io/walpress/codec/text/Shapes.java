@@ -11,15 +11,12 @@ final class Shapes {
   /** How many literals to compare before cutting the text into tokens is quicker. */
   private static final int PATIENCE = 80;
 
-  private static final int MAX_LATEST = 32;
+  private static final int MAX_LATEST = 64;
 
   /** Once a skeleton has this many shapes that were of no use, its wording is taken for data. */
   private static final int MAX_UNUSED_SIBLINGS = 3;
 
   private static final int MAX_SIBLINGS = 24;
-
-  /** Beyond these, new shapes must be earned by matches, or have been seen before. */
-  private static final int FREE_SHAPES = 24;
 
   private static final int MATCHES_PER_SHAPE = 4;
 
@@ -109,7 +106,7 @@ final class Shapes {
   }
 
   boolean hasEarnedAnother() {
-    return all.size() < FREE_SHAPES + matches / MATCHES_PER_SHAPE;
+    return all.size() < matches / MATCHES_PER_SHAPE;
   }
 
   void noteUse(Shape shape) {

@@ -58,6 +58,10 @@ final class Source {
     return (source & 3) == RECENT;
   }
 
+  static boolean isRecord(int source) {
+    return (source & 3) == RECORD;
+  }
+
   static int field(int source) {
     return (source >>> 8) & 0xFFF;
   }

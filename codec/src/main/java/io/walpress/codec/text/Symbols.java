@@ -2,127 +2,133 @@ package io.walpress.codec.text;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
-import java.util.Arrays;
 
 /**
- * Codes small symbols under three contexts at once, from a broad one that learns quickly to a
- * narrow one that predicts well. The more a narrower context has seen, the more it counts.
+ * Codes symbols in the narrowest of three contexts that has a distribution. A context earns one by
+ * coming up often enough, and starts from a copy of the next broader one's.
  */
 final class Symbols {
   /** The users of contexts, which keep them apart. */
   enum Use {
-    TEMPLATE,
-    ITEM,
-    LETTER,
-    RULE
-  }
+    TEMPLATE(0, 2, 2),
+    ITEM(1, 2, 2),
+    RULE(2, 4, 4);
 
-  private static final int NIBBLE = 4;
+    private final long tag;
+
+    /** How often a context comes up before it has a distribution. */
+    private final int wait;
+
+    /** How many symbols a copied distribution counts as. */
+    private final int trust;
+
+    Use(long tag, int wait, int trust) {
+      this.tag = tag << 60;
+      this.wait = wait;
+      this.trust = trust;
+    }
+  }
 
   /** Nibbles from here up begin an index that goes on for one, two or three more. */
   private static final int FIRST_ESCAPE = 13;
 
-  /** By count, a context's share against the broader ones, in units of 2^-12. */
-  private static final int[] WEIGHTS = new int[256];
+  private static final int PATH_BITS = 16;
 
-  static {
-    Arrays.setAll(WEIGHTS, count -> (count << 12) / (count + 3));
-  }
+  private final Nibbles nibbles;
 
-  private final Odds odds;
-  private final LongMap trees = new LongMap();
-  private long broad;
-  private long middle;
-  private long narrow;
+  /** From a context to its distribution, or to minus how often it has come up. */
+  private final LongMap known = new LongMap();
 
-  Symbols(Odds odds) {
-    this.odds = odds;
+  private final long[] contexts = new long[3];
+  private Use use = Use.RULE;
+
+  Symbols(Nibbles nibbles) {
+    this.nibbles = nibbles;
   }
 
   /** Sets the contexts of the next symbol. Each is below 2^40. */
-  @SuppressWarnings("EnumOrdinal") // Any numbers would do that differ.
-  Symbols given(Use use, long broadContext, long middleContext, long narrowContext) {
-    long tag = (long) use.ordinal() << 60;
-    broad = tag | broadContext << 16;
-    middle = tag | 1L << 56 | middleContext << 16;
-    narrow = tag | 2L << 56 | narrowContext << 16;
+  Symbols given(Use user, long broad, long middle, long narrow) {
+    use = user;
+    contexts[0] = broad;
+    contexts[1] = middle;
+    contexts[2] = narrow;
     return this;
   }
 
-  /** Codes a symbol of a few bits. */
-  int code(int bits, int symbol) {
-    return codeTree(0, bits, symbol);
+  int codeNibble(int value) {
+    return codeNibble(0, value);
+  }
+
+  /** Codes a number below 31, of which the first 15 are quicker. */
+  int codeSmall(int value) {
+    int last = Nibbles.SYMBOLS - 1;
+    int first = codeNibble(0, Math.min(value, last));
+    return first < last ? first : last + codeNibble(2, value - last);
   }
 
   int codeByte(int value) {
     return codeNibbles(1, 2, value);
   }
 
-  /** Codes a number below 4,096, of which the first few are the quickest. */
+  /** Codes a number below 4,096, of which the first 13 are the quickest. */
   int codeIndex(int index) {
-    int nibbles = (Numbers.bitLength(index) + NIBBLE - 1) / NIBBLE;
-    int first = code(NIBBLE, index < FIRST_ESCAPE ? index : FIRST_ESCAPE - 1 + nibbles);
+    int count = (Numbers.bitLength(index) + Nibbles.BITS - 1) / Nibbles.BITS;
+    int first = codeNibble(0, index < FIRST_ESCAPE ? index : FIRST_ESCAPE - 1 + count);
     return first < FIRST_ESCAPE ? first : codeNibbles(first, first - FIRST_ESCAPE + 1, index);
   }
 
   private int codeNibbles(int root, int count, int value) {
     int path = root;
-    for (int shift = (count - 1) * NIBBLE; shift >= 0; shift -= NIBBLE) {
-      path = path << NIBBLE | codeTree(path, NIBBLE, value >>> shift);
+    for (int shift = (count - 1) * Nibbles.BITS; shift >= 0; shift -= Nibbles.BITS) {
+      path = path << Nibbles.BITS | codeNibble(path, value >>> shift);
     }
-    return path - (root << (count * NIBBLE));
+    return path - (root << (count * Nibbles.BITS));
   }
 
-  private int codeTree(int path, int bits, int symbol) {
-    int broadTree = tree(broad | path, bits);
-    int middleTree = tree(middle | path, bits);
-    int narrowTree = tree(narrow | path, bits);
-    int node = 1;
-    for (int shift = bits - 1; shift >= 0; shift--) {
-      int bit = (symbol >>> shift) & 1;
-      node = 2 * node + codeBit(broadTree + node, middleTree + node, narrowTree + node, bit);
+  /** Codes a nibble, where the path tells it from the symbol's other nibbles. */
+  private int codeNibble(int path, int value) {
+    int level = contexts.length - 1;
+    int found = known.get(key(level, path));
+    return nibbles.code(found > 0 ? found : distribution(level, path), value);
+  }
+
+  private long key(int level, int path) {
+    return use.tag | (long) level << 56 | contexts[level] << PATH_BITS | path;
+  }
+
+  private int distribution(int level, int path) {
+    long key = key(level, path);
+    int found = known.get(key);
+    if (found > 0) {
+      return found;
     }
-    return node - (1 << bits);
-  }
-
-  private int codeBit(int broadCell, int middleCell, int narrowCell, int bit) {
-    int inBroad = odds.get(broadCell);
-    int inMiddle = odds.get(middleCell);
-    int inNarrow = odds.get(narrowCell);
-    int chance = blend(blend(blend(Odds.chance(0), inBroad), inMiddle), inNarrow);
-    int coded = odds.coder.codeBit(chance, bit);
-    odds.set(broadCell, Odds.learn(inBroad, coded));
-    odds.set(middleCell, Odds.learn(inMiddle, coded));
-    odds.set(narrowCell, Odds.learn(inNarrow, coded));
-    return coded;
-  }
-
-  private static int blend(int chance, int content) {
-    return chance + (((Odds.chance(content) - chance) * WEIGHTS[Odds.count(content)]) >> 12);
-  }
-
-  private int tree(long key, int bits) {
-    int tree = trees.get(key);
-    if (tree == 0) {
-      tree = odds.allocate(1 << bits, 0);
-      trees.put(key, tree);
+    int broader = level == 0 ? 0 : distribution(level - 1, path);
+    if (level > 0 && -found < use.wait) {
+      known.put(key, found - 1);
+      return broader;
     }
-    return tree;
+    int own = level == 0 ? nibbles.allocate(Nibbles.SYMBOLS, 2) : nibbles.copy(broader, use.trust);
+    known.put(key, own);
+    return own;
+  }
+
+  int size() {
+    return known.size();
   }
 
   void clear() {
-    trees.clear();
+    known.clear();
   }
 
   void save(Bytes out) {
-    trees.save(out);
+    known.save(out);
   }
 
   void restore(ByteReader in) {
-    trees.restore(in);
+    known.restore(in);
   }
 
   long memoryBytes() {
-    return trees.memoryBytes();
+    return known.memoryBytes();
   }
 }

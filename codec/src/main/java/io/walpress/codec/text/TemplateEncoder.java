@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * slots only where data is obvious; a constant becomes a slot when a like text differs there.
  */
 final class TemplateEncoder {
-  /** A field's later templates share the slots of its earlier ones, and so learn nothing anew. */
-  private static final int TEMPLATES_WITH_OWN_SLOTS = 24;
+  /** A field's later templates must be earned, and share the slots of its earlier ones. */
+  private static final int FREE_TEMPLATES = 24;
+
+  /** A text that can be spelled member by member gets a template only if that is common. */
+  private static final int SIGHTINGS_BESIDE_MEMBERS = 12;
 
   private static final int MAX_REMEMBERED = 1 << 13;
 
@@ -25,13 +28,14 @@ final class TemplateEncoder {
   /** From a name of {@link FieldNames} to its field's id. */
   private final LongMap fieldsByName = new LongMap();
 
-  /** The skeletons that were turned down once. */
-  private final LongMap seenOnce = new LongMap();
+  /** How often each skeleton was turned down. */
+  private final LongMap sightings = new LongMap();
 
   /** By depth, where the values of the matched template's slots begin and end. */
   private final int[][] bounds = new int[Template.MAX_DEPTH][0];
 
   private int mostSlots;
+  private int separator;
 
   /** The tokens of the shape that {@link #find} returned, if its template is yet to be defined. */
   private int @Nullable [] undefined;
@@ -48,6 +52,10 @@ final class TemplateEncoder {
     return shapesByField.get(field.id);
   }
 
+  Shape shape(Field field, int index) {
+    return shapes(field).all.get(index);
+  }
+
   private int[] bounds(int depth) {
     if (bounds[depth].length < 2 * mostSlots) {
       bounds[depth] = new int[2 * mostSlots];
@@ -57,14 +65,28 @@ final class TemplateEncoder {
 
   /** The quick way to a shape, for {@link #encode} to follow. */
   @Nullable Shape match(Field field, byte[] data, int from, int to, int depth) {
-    return field.templates.isEmpty()
+    return field.templates.isEmpty() || !canHaveTemplate(from, to, depth)
         ? null
         : shapes(field).match(model.texts, data, from, to, bounds(depth));
   }
 
+  private static boolean canHaveTemplate(int from, int to, int depth) {
+    return depth < Template.MAX_DEPTH && to - from > 1;
+  }
+
   /** The thorough way to a shape, which may be a new one, for {@link #encode} to follow. */
   @Nullable Shape find(Field field, byte[] data, int from, int to, int depth) {
-    if (!tokens.cut(data, from, to, depth == 0)) {
+    separator = 0;
+    Shape matched = match(field, data, from, to, depth);
+    if (matched != null || !canHaveTemplate(from, to, depth)) {
+      return matched;
+    }
+    if (Content.isShapeless(data, from, to)) {
+      return null;
+    }
+    boolean hasStructure = tokens.cut(data, from, to, depth == 0);
+    separator = field.id == Model.MEMBER ? 0 : tokens.separator();
+    if (!hasStructure) {
       return null;
     }
     int[] hashes = new int[tokens.count];
@@ -81,9 +103,14 @@ final class TemplateEncoder {
     return shape == null ? create(field, hashes) : widen(shape, hashes);
   }
 
+  /** The byte that separates the members of the text that {@link #find} last saw, or 0. */
+  int separator() {
+    return separator;
+  }
+
   private @Nullable Shape create(Field field, int[] hashes) {
     Shapes shapes = shapes(field);
-    if (tokens.isProse() || !(shapes.hasEarnedAnother() || wasSeen(tokens.skeleton))) {
+    if (tokens.isProse() || !isWorthATemplate(shapes)) {
       return null;
     }
     long[] names = FieldNames.of(tokens, field);
@@ -99,13 +126,16 @@ final class TemplateEncoder {
     return shape;
   }
 
-  private boolean wasSeen(long skeleton) {
-    if (seenOnce.size() >= MAX_REMEMBERED) {
-      seenOnce.clear();
+  private boolean isWorthATemplate(Shapes shapes) {
+    if (shapes.all.size() < FREE_TEMPLATES || (separator == 0 && shapes.hasEarnedAnother())) {
+      return true;
     }
-    boolean seen = seenOnce.get(skeleton) != 0;
-    seenOnce.put(skeleton, 1);
-    return seen;
+    if (sightings.size() >= MAX_REMEMBERED) {
+      sightings.clear();
+    }
+    int seen = sightings.get(tokens.skeleton);
+    sightings.put(tokens.skeleton, seen + 1);
+    return seen >= (separator == 0 ? 1 : SIGHTINGS_BESIDE_MEMBERS);
   }
 
   private @Nullable Shape widen(Shape shape, int[] hashes) {
@@ -163,7 +193,7 @@ final class TemplateEncoder {
           values.encodeSlotCode(Layout.KEPT_SLOT);
           slots[slot] = shape.template().slots[kept++];
         } else {
-          slots[slot] = defineSlot(names[token], shape.index >= TEMPLATES_WITH_OWN_SLOTS);
+          slots[slot] = defineSlot(names[token], shape.index >= FREE_TEMPLATES);
         }
         at = tokens.end(token);
         places[2 * slot] = tokens.start(token);
@@ -184,7 +214,7 @@ final class TemplateEncoder {
     Slot slot = model.layout.slotOf(code);
     fieldsByName.put(name, slot.field.id);
     if (like != null && like != slot) {
-      values.chooser(slot).adopt(like);
+      values.chooser(slot).adopt(values.chooser(like));
     }
     return slot;
   }
@@ -209,7 +239,7 @@ final class TemplateEncoder {
   }
 
   long memoryBytes() {
-    long total = fieldsByName.memoryBytes() + seenOnce.memoryBytes() + tokens.memoryBytes();
+    long total = fieldsByName.memoryBytes() + sightings.memoryBytes() + tokens.memoryBytes();
     for (Shapes shapes : shapesByField) {
       total += 128;
       for (Shape shape : shapes.all) {

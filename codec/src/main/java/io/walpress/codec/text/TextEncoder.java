@@ -89,7 +89,9 @@ final class TextEncoder implements Encoder {
   }
 
   private static boolean isBinary(byte[] data, int from, int to) {
-    return to - from >= TELLING_BYTES && Content.isBinary(data, from, to);
+    return to - from >= TELLING_BYTES
+        && !Ascii.areEightPrintable(data, from)
+        && Content.isBinary(data, from, to);
   }
 
   private static Ending endingAt(byte[] data, int from, int newline, int to) {
@@ -147,14 +149,14 @@ final class TextEncoder implements Encoder {
   /** Appends the model, and then what only an encoder needs of it. */
   void save(Bytes out) {
     model.save(out);
-    values.templates.save(out);
+    values.save(out);
   }
 
   /** Reads what {@link #save} wrote, except that the texts are in no index. */
   Model restore(ByteReader in) {
     model.restore(in);
     values = new ValueEncoder(model, bulk.bytes());
-    values.templates.restore(in);
+    values.restore(in);
     return model;
   }
 

@@ -3,6 +3,7 @@ package io.walpress.codec.text;
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.DamagedException;
+import io.walpress.codec.LittleEndian;
 import java.util.Arrays;
 
 /**
@@ -36,8 +37,12 @@ final class Texts {
     return value >= FIRST_VALUE;
   }
 
+  boolean has(long value) {
+    return value >= FIRST_VALUE && value < FIRST_VALUE + count;
+  }
+
   int idOf(long value) {
-    if (value < FIRST_VALUE || value >= FIRST_VALUE + count) {
+    if (!has(value)) {
       throw new DamagedException("it refers to a text that it never stored");
     }
     return (int) (value - FIRST_VALUE);
@@ -77,7 +82,23 @@ final class Texts {
   }
 
   boolean holds(int id, byte[] source, int from, int to) {
-    return Arrays.equals(data.array(), start(id), end(id), source, from, to);
+    return length(id) == to - from && isAt(id, source, from);
+  }
+
+  /** Whether the text lies at that position, where the source has room for it. */
+  boolean isAt(int id, byte[] source, int at) {
+    byte[] stored = data.array();
+    int start = start(id);
+    int length = end(id) - start;
+    if (length <= Long.BYTES) {
+      long differing = Ascii.eightBytes(stored, start) ^ Ascii.eightBytes(source, at);
+      return Long.numberOfTrailingZeros(differing) >= length * Byte.SIZE;
+    }
+    int last = length - Long.BYTES;
+    return LittleEndian.getLong(stored, start + last) == LittleEndian.getLong(source, at + last)
+        && (last <= Long.BYTES
+            ? LittleEndian.getLong(stored, start) == LittleEndian.getLong(source, at)
+            : Arrays.equals(stored, start, start + last, source, at, at + last));
   }
 
   void copyTo(int id, Bytes out) {

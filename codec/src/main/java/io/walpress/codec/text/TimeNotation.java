@@ -3,6 +3,7 @@ package io.walpress.codec.text;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.walpress.codec.Bytes;
+import io.walpress.codec.LittleEndian;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -31,6 +32,8 @@ final class TimeNotation implements Form.Notation {
 
   private static final int DATE_BYTES = "2000-01-01 ".length();
   private static final int CLOCK_BYTES = "00:00:00".length();
+  private static final long MIDNIGHT = LittleEndian.getLong("00:00:00".getBytes(US_ASCII), 0);
+  private static final long COLONS = 0x0000_FF00_00FF_0000L;
   private static final int MAX_FRACTION_DIGITS = 9;
   private static final int DAY_SECONDS = 24 * 60 * 60;
 
@@ -39,8 +42,8 @@ final class TimeNotation implements Form.Notation {
 
   private static final int MAX_YEAR = 2100;
 
-  /** The date that was last converted, as yyyymmdd and in days: the next is mostly the same. */
-  private int cachedDate = 1970_01_01;
+  /** The date that was last converted, as text and in days: the next is mostly the same. */
+  private final byte[] cachedDate = "1970-01-01 ".getBytes(US_ASCII);
 
   private long cachedDay;
 
@@ -68,10 +71,12 @@ final class TimeNotation implements Form.Notation {
   }
 
   private static boolean isClock(byte[] data, int at, int to) {
-    return at + CLOCK_BYTES <= to
-        && data[at + 2] == ':'
-        && data[at + 5] == ':'
-        && (pair(data, at) | pair(data, at + 3) | pair(data, at + 6)) >= 0;
+    return at + CLOCK_BYTES <= to && matches(LittleEndian.getLong(data, at) ^ MIDNIGHT);
+  }
+
+  /** Whether eight bytes, less the pattern they should have, are three pairs of digits. */
+  private static boolean matches(long digits) {
+    return (Ascii.nonDigits(digits) | (digits & COLONS)) == 0;
   }
 
   private static int fractionEnd(byte[] data, int point, int to) {
@@ -130,9 +135,10 @@ final class TimeNotation implements Form.Notation {
     if (!isClock(data, clock, end) || !hasSuffix(Form.style(form), data, end, to)) {
       return Source.NONE;
     }
-    int hour = pair(data, clock);
-    int minute = pair(data, clock + 3);
-    int second = pair(data, clock + 6);
+    long pairs = pairs(LittleEndian.getLong(data, clock) ^ MIDNIGHT);
+    int hour = (int) pairs & 0xFF;
+    int minute = (int) (pairs >>> 24) & 0xFF;
+    int second = (int) (pairs >>> 48) & 0xFF;
     long fraction = parseFraction(detail, data, clock + CLOCK_BYTES, end);
     long day = clock == from ? 0 : parseDay(detail, data, from);
     if (hour > 23 || minute > 59 || second > 59 || fraction < 0 || day == Source.NONE) {
@@ -155,35 +161,34 @@ final class TimeNotation implements Form.Notation {
   }
 
   private long parseDay(int detail, byte[] data, int from) {
-    int year = (int) Ascii.parseDigits(data, from, from + 4);
-    int month = pair(data, from + 5);
-    int day = pair(data, from + 8);
     if (data[from + 4] != dash(detail)
         || data[from + 7] != dash(detail)
-        || data[from + 10] != gap(detail)
-        || year < MIN_YEAR
+        || data[from + 10] != gap(detail)) {
+      return Source.NONE;
+    }
+    if (LittleEndian.getLong(data, from) == LittleEndian.getLong(cachedDate, 0)
+        && LittleEndian.getShort(data, from + 8) == LittleEndian.getShort(cachedDate, 8)) {
+      return cachedDay;
+    }
+    int year = (int) Ascii.parseDigits(data, from, from + 4);
+    int month = (int) Ascii.parseDigits(data, from + 5, from + 7);
+    int day = (int) Ascii.parseDigits(data, from + 8, from + 10);
+    if (year < MIN_YEAR
         || year > MAX_YEAR
         || month < 1
         || month > 12
-        || day < 1) {
+        || day < 1
+        || day > Month.of(month).length(Year.isLeap(year))) {
       return Source.NONE;
     }
-    int date = (year * 100 + month) * 100 + day;
-    if (date != cachedDate) {
-      if (day > Month.of(month).length(Year.isLeap(year))) {
-        return Source.NONE;
-      }
-      cachedDate = date;
-      cachedDay = LocalDate.of(year, month, day).toEpochDay();
-    }
+    System.arraycopy(data, from, cachedDate, 0, DATE_BYTES);
+    cachedDay = LocalDate.of(year, month, day).toEpochDay();
     return cachedDay;
   }
 
-  /** The value of two digits, or a negative number. */
-  private static int pair(byte[] data, int at) {
-    int high = data[at] - '0';
-    int low = data[at + 1] - '0';
-    return (high | low | (9 - high) | (9 - low)) < 0 ? -1 : high * 10 + low;
+  /** Turns each digit into ten times itself plus the next. */
+  private static long pairs(long digits) {
+    return digits * 10 + (digits >>> Byte.SIZE);
   }
 
   @Override
@@ -195,11 +200,7 @@ final class TimeNotation implements Form.Notation {
       printDay(detail, Math.floorDiv(seconds, DAY_SECONDS), out);
     }
     int second = Math.floorMod(seconds, DAY_SECONDS);
-    Ascii.putDigits(second / 3600, 2, out);
-    out.put(':');
-    Ascii.putDigits(second / 60 % 60, 2, out);
-    out.put(':');
-    Ascii.putDigits(second % 60, 2, out);
+    out.putLong(MIDNIGHT + digits(second / 3600, second / 60 % 60, second % 60));
     printFraction(detail, value - seconds * unit, out);
     for (byte next : SUFFIXES[Form.style(form)]) {
       out.put(next);
@@ -209,15 +210,23 @@ final class TimeNotation implements Form.Notation {
   private void printDay(int detail, long day, Bytes out) {
     if (day != cachedDay) {
       LocalDate date = LocalDate.ofEpochDay(day);
-      cachedDate = (date.getYear() * 100 + date.getMonthValue()) * 100 + date.getDayOfMonth();
+      int year = date.getYear();
+      LittleEndian.putLong(cachedDate, 0, MIDNIGHT + digits(year / 100, 0, 0));
+      LittleEndian.putLong(
+          cachedDate, 2, MIDNIGHT + digits(year % 100, date.getMonthValue(), date.getDayOfMonth()));
       cachedDay = day;
     }
-    Ascii.putDigits(cachedDate / 10_000, 4, out);
-    out.put(dash(detail));
-    Ascii.putDigits(cachedDate / 100, 2, out);
-    out.put(dash(detail));
-    Ascii.putDigits(cachedDate, 2, out);
-    out.put(gap(detail));
+    cachedDate[4] = (byte) dash(detail);
+    cachedDate[7] = (byte) dash(detail);
+    cachedDate[10] = (byte) gap(detail);
+    out.put(cachedDate);
+  }
+
+  /** The digits of three numbers below 100, placed as in {@link #MIDNIGHT}. */
+  private static long digits(long first, long second, long third) {
+    long all = first | second << 24 | third << 48;
+    long tens = ((all * 103) >>> 10) & 0x000F_0000_0F00_000FL;
+    return tens | (all - tens * 10) << Byte.SIZE;
   }
 
   private static void printFraction(int detail, long fraction, Bytes out) {

@@ -10,6 +10,8 @@ final class Tokens {
   /** A text of more runs of letters and digits than this is a code, and has no structure. */
   private static final int MAX_RUNS = 4;
 
+  private static final int MIN_MEMBERS = 4;
+
   byte[] data = new byte[0];
   Grain grain = Grain.COARSE;
   int count;
@@ -19,6 +21,7 @@ final class Tokens {
   /** Whether the last token is all that follows the prefix of a log line. */
   boolean hasMessage;
 
+  private int keyCount;
   private int from;
   private int to;
   private int[] bounds = new int[0];
@@ -44,6 +47,7 @@ final class Tokens {
   private boolean cutAtGrain(boolean isLine) {
     count = 0;
     skeleton = Hashes.of(grain.name().length() + (long) grain.name().charAt(0));
+    keyCount = 0;
     hasKeys = false;
     hasMessage = false;
     long key = 0;
@@ -55,10 +59,11 @@ final class Tokens {
         add(at + 2, to, 0);
         break;
       } else if (end == at) {
-        end = Math.min(to, at + (data[at] == '\\' ? 2 : 1));
+        end = gapEnd(data, at, to);
       } else if (isKey(at, end)) {
         key = Hashes.of(data, at, end) | 1;
         hasKeys |= data[end] != '=';
+        keyCount++;
       } else if (count < Template.MAX_SLOTS - 1) {
         timed |= TimeNotation.end(data, at, end) > at;
         add(at, end, hasKeys || (at > from && data[at - 1] == '=') ? key : 0);
@@ -69,6 +74,26 @@ final class Tokens {
     }
     skeleton = Hashes.of(skeleton, Hashes.of(data, gapStart(count), to) + (hasMessage ? 1 : 0));
     return true;
+  }
+
+  /** Steps over a byte that begins no token, and over the next too if it is escaped. */
+  private static int gapEnd(byte[] data, int at, int to) {
+    return Math.min(to, at + (data[at] == '\\' ? 2 : 1));
+  }
+
+  /** The byte between its keyed members, or 0 if it has few. */
+  int separator() {
+    return keyCount < MIN_MEMBERS ? 0 : hasKeys ? ',' : ' ';
+  }
+
+  /** Where the next separator after {@code from} is that lies in no token, or {@code to}. */
+  static int memberEnd(int separator, byte[] data, int from, int to) {
+    int at = from;
+    do {
+      int end = Grain.COARSE.tokenEnd(data, at, to);
+      at = end > at ? end : gapEnd(data, at, to);
+    } while (at < to && data[at] != separator);
+    return at;
   }
 
   /** After its time, the prefix of a log line mostly ends in a colon or a dash. */
@@ -159,7 +184,7 @@ final class Tokens {
     if (hasKeys || quote > 0) {
       return (end - start > 2 && Ascii.digitsEnd(data, start, end) == end)
           || TimeNotation.end(data, start, end) > start
-          || Codes.isUuid(data, start, end);
+          || Uuids.sourceOf(data, start, end) != Uuids.NO_UUID;
     }
     for (int at = start; at < end; at++) {
       if (Ascii.isDigit(data[at])) {
@@ -179,7 +204,7 @@ final class Tokens {
         return false;
       }
     }
-    return wording > 0 || count == 0;
+    return wording > 0;
   }
 
   long memoryBytes() {

@@ -37,6 +37,8 @@ final class ValueDecoder {
     long value;
     if (rule.op == Op.TEMPLATE || rule.op == Op.PASSING_TEMPLATE) {
       value = decodeByTemplate(slot.field, rule.op == Op.TEMPLATE, depth);
+    } else if (rule.op == Op.MEMBERS) {
+      value = decodeMembers(depth);
     } else if (rule.op == Op.BULK) {
       value = decodeBulk(rule);
     } else {
@@ -65,6 +67,9 @@ final class ValueDecoder {
     if (rule.op == Op.CODE) {
       return Texts.valueOf(Codes.code(model, slot, rule, UNKNOWN, 0, 0));
     }
+    if (rule.op == Op.UUID) {
+      return Texts.valueOf(Uuids.code(model, rule, UNKNOWN, 0));
+    }
     return rule.codeValue(model, slot, 0);
   }
 
@@ -75,21 +80,33 @@ final class ValueDecoder {
   }
 
   private long decodeByTemplate(Field field, boolean stored, int depth) {
-    if (depth == Template.MAX_DEPTH) {
-      throw new DamagedException("its templates nest too deeply");
-    }
     Template template = decodeTemplate(field);
     int start = out.size();
     for (int i = 0; i < template.slots.length; i++) {
       int before = out.size();
       model.texts.copyTo(template.literals[i], out);
-      decode(template.slots[i], depth + 1);
-      if (out.size() == before) {
-        throw new DamagedException("a template has an empty slot after an empty literal");
-      }
+      decodePart(template.slots[i], depth, before);
     }
     model.texts.copyTo(template.literals[template.slots.length], out);
     return stored ? Texts.valueOf(model.texts.add(out.array(), start, out.size())) : Texts.DROPPED;
+  }
+
+  private long decodeMembers(int depth) {
+    do {
+      decodePart(model.slots.get(Model.MEMBER), depth, out.size());
+    } while (!model.layout.codeLastMember(false));
+    return Texts.DROPPED;
+  }
+
+  /** Decodes a value within another. Each must get the output further, so that decoding ends. */
+  private void decodePart(Slot slot, int depth, int sizeBefore) {
+    if (depth == Template.MAX_DEPTH) {
+      throw new DamagedException("its values nest too deeply");
+    }
+    decode(slot, depth + 1);
+    if (out.size() == sizeBefore) {
+      throw new DamagedException("a part of a value is empty");
+    }
   }
 
   private Template decodeTemplate(Field field) {

@@ -1,5 +1,6 @@
 package io.walpress.codec.text;
 
+import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ final class ValueEncoder {
   private static final int MAX_STORED_LINE_BYTES = 320;
 
   /** Noise, and anything else without a template, goes to the bulk beyond these lengths. */
-  private static final int MAX_NOISE_BYTES = 256;
+  private static final int MAX_NOISE_BYTES = Codes.MAX_BYTES;
 
   private static final int MAX_WORDS_BYTES = 8 << 10;
   private static final int MAX_BINARY_BYTES = 32;
@@ -26,7 +27,6 @@ final class ValueEncoder {
   private final Bytes bulk;
   private final Scout scout;
   private final Form forms = new Form();
-  private @Nullable Chooser[] choosers = new Chooser[0];
 
   /** By a text's id, the shape that spelled it. */
   private @Nullable Shape[] origins = new Shape[0];
@@ -41,14 +41,10 @@ final class ValueEncoder {
   }
 
   Chooser chooser(Slot slot) {
-    if (slot.id >= choosers.length) {
-      choosers = Arrays.copyOf(choosers, 2 * slot.id + 16);
-    }
-    Chooser chooser = choosers[slot.id];
+    Chooser chooser = slot.chooser;
     if (chooser == null) {
       chooser = new Chooser(slot);
-      chooser.adopt(slot);
-      choosers[slot.id] = chooser;
+      slot.chooser = chooser;
     }
     return chooser;
   }
@@ -64,20 +60,40 @@ final class ValueEncoder {
     int from = quotedFrom + Quotes.length(quote);
     int to = quotedTo - Quotes.length(quote);
     Chooser chooser = chooser(slot);
+    scout.valuesInLine++;
+    long expected = chooser.expected(model);
+    if (model.texts.has(expected)
+        && model.texts.holds(model.texts.idOf(expected), data, from, to)) {
+      noteRepeat(model.texts.idOf(expected));
+      encodeExpected(slot, chooser, quote, expected);
+      return;
+    }
     int form = chooser.numberForm;
     long number = Form.quote(form) == quote ? forms.parse(form, data, from, to) : Source.NONE;
     if (number == Source.NONE) {
       form = forms.guess(data, from, to, form) | quote;
       number = forms.parse(form, data, from, to);
-    }
-    if (number == Source.NONE) {
-      encodeText(slot, chooser, quote, data, from, to, depth);
-    } else {
+      if (number == Source.NONE) {
+        encodeText(slot, chooser, quote, data, from, to, depth);
+        return;
+      }
       chooser.numberForm = form;
-      chooser.choose(model, scout, number);
-      encodeChoice(slot, chooser, form, number);
     }
-    scout.valuesInLine++;
+    encodeKnown(slot, chooser, form, number, expected);
+  }
+
+  private void encodeKnown(Slot slot, Chooser chooser, int form, long value, long expected) {
+    if (value == expected) {
+      encodeExpected(slot, chooser, form, value);
+    } else {
+      chooser.choose(model, scout, value);
+      encodeChoice(slot, chooser, form, value);
+    }
+  }
+
+  private void encodeExpected(Slot slot, Chooser chooser, int form, long value) {
+    slot.codeRule(model, Op.EXACT, chooser.hit(), form);
+    model.learn(slot, value);
   }
 
   private void encodeChoice(Slot slot, Chooser choice, int form, long value) {
@@ -90,7 +106,13 @@ final class ValueEncoder {
 
   private void encodeText(
       Slot slot, Chooser chooser, int quote, byte[] data, int from, int to, int depth) {
-    boolean storable = depth > 0 || to - from <= MAX_STORED_LINE_BYTES;
+    boolean storable = depth > 0 ? slot.id != Model.MEMBER : to - from <= MAX_STORED_LINE_BYTES;
+    Shape shape =
+        slot.last == Texts.DROPPED ? templates.match(slot.field, data, from, to, depth) : null;
+    if (shape != null && !(storable && shape.isWorthStoring())) {
+      encodeByTemplate(slot, shape, false, quote, data, from, to, depth);
+      return;
+    }
     int id = storable ? index.find(data, from, to) : TextIndex.ABSENT;
     if (id != TextIndex.ABSENT) {
       chooser.choose(model, scout, Texts.valueOf(id));
@@ -99,40 +121,60 @@ final class ValueEncoder {
         return;
       }
     }
-    int uuid = Codes.uuidSource(data, from, to);
-    if (uuid >= 0) {
-      encodeCode(slot, uuid, quote, data, from, to);
-    } else if (!encodeByTemplate(slot, quote, data, from, to, depth, storable)) {
+    int uuid = to - from == Uuids.BYTES ? Uuids.sourceOf(data, from, to) : Uuids.NO_UUID;
+    if (uuid != Uuids.NO_UUID) {
+      learnNew(
+          slot, Op.UUID, Uuids.code(model, slot.codeRule(model, Op.UUID, uuid, quote), data, from));
+      return;
+    }
+    shape = shape != null ? shape : templates.find(slot.field, data, from, to, depth);
+    if (shape != null) {
+      encodeByTemplate(
+          slot, shape, storable && shape.isWorthStoring(), quote, data, from, to, depth);
+    } else if (templates.separator() != 0) {
+      encodeMembers(slot, templates.separator(), quote, data, from, to, depth);
+    } else {
       encodeWithoutTemplate(slot, chooser, quote, data, from, to);
     }
   }
 
+  /** Optional members make endless templates, so each member is given a template of its own. */
+  private void encodeMembers(
+      Slot slot, int separator, int quote, byte[] data, int from, int to, int depth) {
+    slot.codeRule(model, Op.MEMBERS, Source.ZERO, quote);
+    Slot member = model.slots.get(Model.MEMBER);
+    for (int at = from, end; at < to; at = end) {
+      end = Tokens.memberEnd(separator, data, at, to);
+      encodeText(member, chooser(member), Quotes.NONE, data, at, end, depth + 1);
+      model.layout.codeLastMember(end == to);
+    }
+    model.learn(slot, Op.MEMBERS, Texts.DROPPED);
+  }
+
   /** A template with few slots can spell a text for less than it costs to say which it is. */
   private boolean isWorthRecalling(Slot slot, int id, int cost) {
-    Shape origin = id < origins.length ? origins[id] : null;
-    if (origin == null) {
-      return true;
+    Shape origin = originOf(id);
+    boolean worthIt = origin == null || origin.field != slot.field || cost + Cost.BIT < origin.cost;
+    if (worthIt) {
+      noteRepeat(id);
     }
-    boolean worthIt =
-        origin.field != slot.field
-            || (origin.cost > Cost.BIT && cost <= origin.cost + 3 * Cost.BIT);
-    origin.repeats += worthIt ? 1 : 0;
     return worthIt;
   }
 
-  private boolean encodeByTemplate(
-      Slot slot, int quote, byte[] data, int from, int to, int depth, boolean storable) {
-    if (depth == Template.MAX_DEPTH || to - from < 2) {
-      return false;
+  private @Nullable Shape originOf(int id) {
+    return id < origins.length ? origins[id] : null;
+  }
+
+  private void noteRepeat(int id) {
+    Shape origin = originOf(id);
+    if (origin != null) {
+      origin.repeats++;
     }
-    Shape shape = templates.match(slot.field, data, from, to, depth);
-    if (shape == null && !Content.isNoise(data, from, to) && !Content.isBinary(data, from, to)) {
-      shape = templates.find(slot.field, data, from, to, depth);
-    }
-    if (shape == null) {
-      return false;
-    }
-    Op op = storable && shape.shouldStore() ? Op.TEMPLATE : Op.PASSING_TEMPLATE;
+  }
+
+  private void encodeByTemplate(
+      Slot slot, Shape shape, boolean store, int quote, byte[] data, int from, int to, int depth) {
+    Op op = store ? Op.TEMPLATE : Op.PASSING_TEMPLATE;
     slot.codeRule(model, op, Source.ZERO, quote);
     templates.encode(shape, data, from, to, depth);
     if (op == Op.TEMPLATE) {
@@ -141,11 +183,11 @@ final class ValueEncoder {
         origins = Arrays.copyOf(origins, id + id / 2 + 16);
       }
       origins[id] = shape;
+      shape.stores++;
       learnNew(slot, op, id);
     } else {
       model.learn(slot, op, Texts.DROPPED);
     }
-    return true;
   }
 
   private void encodeWithoutTemplate(
@@ -174,7 +216,7 @@ final class ValueEncoder {
 
   void encodeBulk(Slot slot, int quote, byte[] data, int from, int to) {
     Rule rule = slot.codeRule(model, Op.BULK, Source.ZERO, quote);
-    Numbers.code(model.odds, rule.numbers(model.odds), to - from);
+    Numbers.codeCount(model.odds, rule.numbers(model.odds), to - from, to - from);
     bulk.put(data, from, to - from);
     model.learn(slot, Op.BULK, Texts.DROPPED);
   }
@@ -191,20 +233,44 @@ final class ValueEncoder {
     if (id == TextIndex.ABSENT) {
       encodeWords(slot, Quotes.NONE, data, from, to);
     } else {
-      encodeKnown(slot, Form.TEXT, Texts.valueOf(id));
+      encodePart(slot, Form.TEXT, Texts.valueOf(id));
     }
     return model.texts.idOf(slot.last);
   }
 
   void encodeSlotCode(int code) {
-    encodeKnown(model.slots.get(Model.SLOT_CODE), Form.of(Form.DECIMAL, 0, 0), code);
+    encodePart(model.slots.get(Model.SLOT_CODE), Form.of(Form.DECIMAL, 0, 0), code);
   }
 
-  private void encodeKnown(Slot slot, int form, long value) {
+  private void encodePart(Slot slot, int form, long value) {
     Chooser chooser = chooser(slot);
     scout.valuesInLine = 2;
-    chooser.choose(model, scout, value);
-    encodeChoice(slot, chooser, form, value);
+    encodeKnown(slot, chooser, form, value, chooser.expected(model));
+  }
+
+  void save(Bytes out) {
+    templates.save(out);
+    model.slots.forEach(slot -> chooser(slot).save(out));
+    for (int id = 0; id < model.texts.count(); id++) {
+      Shape origin = originOf(id);
+      out.putVarint(origin == null ? 0 : origin.field.id + 1L);
+      if (origin != null) {
+        out.putVarint(origin.index);
+      }
+    }
+  }
+
+  /** Reads what was saved for the model that was just restored. */
+  void restore(ByteReader in) {
+    templates.restore(in);
+    model.slots.forEach(slot -> chooser(slot).restore(in));
+    origins = new Shape[model.texts.count()];
+    for (int id = 0; id < origins.length; id++) {
+      int field = in.getCount(model.fieldCount()) - 1;
+      if (field >= 0) {
+        origins[id] = templates.shape(model.field(field), in.getCount(Model.MAX_TEMPLATES));
+      }
+    }
   }
 
   long memoryBytes() {

@@ -3,7 +3,6 @@ package io.walpress.codec.text;
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Values in the order of how often they were used, so that a common one has a small rank. */
 final class Vocabulary {
@@ -14,13 +13,20 @@ final class Vocabulary {
 
   private static final int NUMBERS_PER_USE = 8;
 
+  /** In the order of arrival. */
   private long[] values = new long[0];
-  private int[] counts = new int[0];
+
+  /** By rank, the count of uses above the value's place in {@link #values}. */
+  private long[] ranking = new long[0];
+
   private int size;
   private int uses;
 
-  /** From value to rank + 1. Only an encoder asks for it. */
-  private @Nullable LongMap ranks;
+  /** By place the rank, and by value the place + 1. Only an encoder fills them. */
+  private int[] ranks = new int[0];
+
+  private final LongMap places = new LongMap();
+  private int indexed;
 
   int size() {
     return size;
@@ -33,73 +39,85 @@ final class Vocabulary {
       return false;
     }
     if (size == values.length) {
-      values = Arrays.copyOf(values, size * 3 / 2 + 4);
-      counts = Arrays.copyOf(counts, values.length);
+      values = Arrays.copyOf(values, size * 2 + 4);
+      ranking = Arrays.copyOf(ranking, values.length);
     }
-    counts[size] = 0;
-    place(value, size++);
+    values[size] = value;
+    ranking[size] = size;
+    size++;
     return true;
   }
 
   /** Returns the value of that rank, and swaps it with the first that was used as often. */
   long use(int rank) {
-    long value = values[rank];
-    int first = firstWithCountOf(rank);
-    if (first != rank) {
-      place(values[first], rank);
-      place(value, first);
-    }
-    counts[first]++;
+    long entry = ranking[rank];
+    int first = firstWithCount((int) (entry >>> 32), rank);
+    put(ranking[first], rank);
+    put(entry + (1L << 32), first);
     uses++;
-    return value;
+    return values[(int) entry];
   }
 
-  private int firstWithCountOf(int rank) {
-    int count = counts[rank];
-    if (rank == 0 || counts[rank - 1] != count) {
+  private int firstWithCount(int count, int rank) {
+    if (rank == 0 || countAt(rank - 1) != count) {
       return rank;
     }
     int first = 0;
-    for (int length = rank; length > 1; length -= length / 2) {
-      first += (length / 2) & ((count - counts[first + length / 2 - 1]) >> 31);
+    for (int length = rank; length > 1; length -= length >> 1) {
+      first += (length >> 1) & ((count - countAt(first + (length >> 1) - 1)) >> 31);
     }
     return first;
   }
 
-  private void place(long value, int rank) {
-    values[rank] = value;
-    if (ranks != null) {
-      ranks.put(value, rank + 1);
+  private int countAt(int rank) {
+    return (int) (ranking[rank] >>> 32);
+  }
+
+  private void put(long entry, int rank) {
+    ranking[rank] = entry;
+    if ((int) entry < ranks.length) {
+      ranks[(int) entry] = rank;
     }
   }
 
   /** The value's rank, or {@link #ABSENT}. */
   int rankOf(long value) {
-    if (ranks == null) {
-      ranks = new LongMap();
-      for (int rank = size - 1; rank >= 0; rank--) {
-        ranks.put(values[rank], rank + 1);
+    for (; indexed < size; indexed++) {
+      places.put(values[indexed], indexed + 1);
+    }
+    int place = places.get(value) - 1;
+    return place < 0 ? ABSENT : rankOfPlace(place);
+  }
+
+  /** The rank of the value that was appended after that many others. */
+  int rankOfPlace(int place) {
+    if (ranks.length < size) {
+      ranks = new int[values.length];
+      Arrays.setAll(ranks, rank -> rank);
+      for (int rank = 0; rank < size; rank++) {
+        ranks[(int) ranking[rank]] = rank;
       }
     }
-    return ranks.get(value) - 1;
+    return ranks[place];
   }
 
   void save(Bytes out) {
     out.putVarint(size);
     out.putVarint(uses);
     StoredArrays.put(out, values, size);
-    StoredArrays.put(out, counts, size);
+    StoredArrays.put(out, ranking, size);
   }
 
   void restore(ByteReader in) {
     size = in.getCount(in.remaining());
     uses = in.getCount(Integer.MAX_VALUE);
     values = StoredArrays.get(in, values, size);
-    counts = StoredArrays.get(in, counts, size);
+    ranking = StoredArrays.get(in, ranking, size);
   }
 
   long memoryBytes() {
-    long entries = (long) (Long.BYTES + Integer.BYTES) * values.length;
-    return entries + (ranks == null ? 0 : ranks.memoryBytes());
+    return 2L * Long.BYTES * values.length
+        + (long) Integer.BYTES * ranks.length
+        + places.memoryBytes();
   }
 }

@@ -2,36 +2,31 @@ package io.walpress.codec.text;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
-import io.walpress.codec.DamagedException;
 import java.util.Arrays;
 
-/**
- * The model of free text, which is a list of items: words, copies of earlier text, and single
- * bytes. An item begins with a byte. One that is no letter stands for itself, which leaves the
- * letters to say what else comes.
- */
+/** The model of free text, which is a list of items: words, copies of earlier text, and bytes. */
 final class Words {
-  static final int END = 'A';
-  static final int COPY = 'B';
+  /** The kinds of item. That of a word is the sum of its way, its case, and perhaps a space. */
+  static final int END = 0;
 
-  /** A word's item is 'a' plus one of each of these three groups. */
-  static final int RANKED = 0;
+  static final int BYTE = 1;
+  static final int COPY = 2;
 
-  static final int RECENT = 6;
-  static final int NEW = 12;
+  static final int RANKED = 3;
+  static final int NEW = 9;
+  static final int RECENT = 15;
 
   static final int LOWER = 0;
   static final int CAPITAL = 2;
   static final int UPPER = 4;
-
   static final int SPACED = 1;
+  static final int STYLES = 6;
 
-  static final int MAX_WORD_BYTES = 32;
   static final int MIN_COPY_BYTES = 8;
 
-  private static final int LETTER_BITS = 5;
-  private static final int RECENT_BITS = 3;
-  private static final int RECENTS = 1 << RECENT_BITS;
+  private static final int RECENTS = 8;
+
+  private static final int ITEM_BITS = 9;
 
   /** The words, in lower case. */
   final Texts spellings = new Texts();
@@ -42,12 +37,13 @@ final class Words {
   private Vocabulary vocabulary = new Vocabulary();
   private int latest;
 
-  /** Where its cells begin: the tree of ages, and then three blocks of {@link Numbers}. */
+  /** One of {@link Nibbles}, three blocks of {@link Numbers}, and one of {@link Letters}. */
   private int ages;
 
   private int ranks;
   private int lengths;
   private int distances;
+  private int spelling;
 
   /** The field of the text being coded, and its last two items. */
   private int field;
@@ -61,14 +57,34 @@ final class Words {
 
   void begin(Field owner) {
     field = owner.id;
-    trail = END << 8 | END;
+    trail = END;
   }
 
-  int codeItem(int item) {
-    int last = trail & 0xFF;
-    int coded = symbols.given(Symbols.Use.ITEM, 0, last, field << 16 | trail).codeByte(item);
-    trail = last << 8 | (Ascii.isDigit(coded) ? '0' : coded);
+  int codeKind(int kind) {
+    int coded = givenTrail().codeSmall(kind);
+    if (coded != BYTE) {
+      extendTrail(coded);
+    }
     return coded;
+  }
+
+  int codeByte(int value) {
+    int coded = givenTrail().codeByte(value);
+    extendTrail(256 + (Ascii.isDigit(coded) ? '0' : coded));
+    return coded;
+  }
+
+  private Symbols givenTrail() {
+    long narrow = (long) field << (2 * ITEM_BITS) | trail;
+    return symbols.given(Symbols.Use.ITEM, 0, lastItem(), narrow);
+  }
+
+  private int lastItem() {
+    return trail & ((1 << ITEM_BITS) - 1);
+  }
+
+  private void extendTrail(int item) {
+    trail = lastItem() << ITEM_BITS | item;
   }
 
   int codeCopyLength(int max, int length) {
@@ -81,7 +97,7 @@ final class Words {
   }
 
   int rankOf(int word) {
-    return vocabulary.rankOf(Texts.valueOf(word));
+    return vocabulary.rankOfPlace(word);
   }
 
   /** How many words ago this one came, or -1 if it is not recent. */
@@ -101,23 +117,14 @@ final class Words {
   }
 
   int codeRecent(int age) {
-    return note(recents[(latest - odds.codeTree(ages, RECENT_BITS, age)) & (RECENTS - 1)]);
+    return note(recents[(latest - odds.nibbles.code(ages, age)) & (RECENTS - 1)]);
   }
 
   int codeNew(byte[] letters, int length) {
-    int before = 0;
-    for (int i = 0; i <= MAX_WORD_BYTES; i++) {
-      symbols.given(Symbols.Use.LETTER, before & 0x1F, before & 0x3FF, before & 0x7FFF);
-      int letter = symbols.code(LETTER_BITS, i < length ? letters[i] - 'a' + 1 : 0);
-      if (letter == 0 && i > 0) {
-        int word = spellings.finish();
-        vocabulary.offer(Texts.valueOf(word));
-        return note(word);
-      }
-      spellings.data.put('a' + letter - 1);
-      before = before << LETTER_BITS | letter;
-    }
-    throw new DamagedException("a word is too long");
+    Letters.code(odds, spelling, letters, length, spellings.data);
+    int word = spellings.finish();
+    vocabulary.offer(Texts.valueOf(word));
+    return note(word);
   }
 
   private int note(int word) {
@@ -128,10 +135,11 @@ final class Words {
   void clear() {
     forget();
     spellings.clear();
-    ages = odds.allocate(RECENTS, 0);
+    ages = odds.nibbles.allocate(RECENTS, 2);
     ranks = Numbers.allocate(odds);
     lengths = Numbers.allocate(odds);
     distances = Numbers.allocate(odds);
+    spelling = Letters.allocate(odds);
   }
 
   private void forget() {
@@ -143,7 +151,7 @@ final class Words {
   void save(Bytes out) {
     spellings.save(out);
     vocabulary.save(out);
-    for (int cell : new int[] {ages, ranks, lengths, distances}) {
+    for (int cell : new int[] {ages, ranks, lengths, distances, spelling}) {
       out.putVarint(cell);
     }
   }
@@ -152,10 +160,11 @@ final class Words {
     forget();
     spellings.restore(in);
     vocabulary.restore(in);
-    ages = in.getCount(odds.size());
+    ages = in.getCount(Integer.MAX_VALUE);
     ranks = in.getCount(odds.size());
     lengths = in.getCount(odds.size());
     distances = in.getCount(odds.size());
+    spelling = in.getCount(odds.size());
   }
 
   long memoryBytes() {

@@ -15,14 +15,14 @@ final class WordsDecoder {
     Bytes out = model.texts.data;
     int limit = out.size() + Layout.MAX_LINE_BYTES;
     words.begin(field);
-    for (int item = words.codeItem(0); item != Words.END; item = words.codeItem(0)) {
-      if (item == Words.COPY) {
+    for (int kind = words.codeKind(0); kind != Words.END; kind = words.codeKind(0)) {
+      if (kind == Words.COPY) {
         int length = words.codeCopyLength(limit - out.size(), 0);
         copy(words.codeCopyDistance(out.size(), 0), length, out);
-      } else if (Ascii.isLower(item)) {
-        decodeWord(words, item - 'a', out);
+      } else if (kind == Words.BYTE) {
+        out.put(words.codeByte(0));
       } else {
-        out.put(item);
+        decodeWord(words, kind, out);
       }
       if (out.size() > limit) {
         throw new DamagedException("a text is too long");
@@ -41,18 +41,19 @@ final class WordsDecoder {
   }
 
   private static void decodeWord(Words words, int kind, Bytes out) {
+    int style = (kind - Words.RANKED) % Words.STYLES;
     int word =
-        switch (kind - kind % Words.RECENT) {
+        switch (kind - style) {
           case Words.RANKED -> words.codeRanked(0);
           case Words.RECENT -> words.codeRecent(0);
           default -> words.codeNew(UNKNOWN, 0);
         };
-    if ((kind & Words.SPACED) != 0) {
+    if ((style & Words.SPACED) != 0) {
       out.put(' ');
     }
     int start = out.size();
     words.spellings.copyTo(word, out);
-    int letterCase = (kind % Words.RECENT) & ~Words.SPACED;
+    int letterCase = style & ~Words.SPACED;
     int end = letterCase == Words.UPPER ? out.size() : letterCase == Words.CAPITAL ? start + 1 : 0;
     for (int at = start; at < end; at++) {
       out.array()[at] &= (byte) ~Ascii.LOWER_CASE;

@@ -17,7 +17,7 @@ final class WordsEncoder {
   private final Texts texts;
   private final Words words;
   final TextIndex index;
-  private final byte[] letters = new byte[Words.MAX_WORD_BYTES];
+  private final byte[] letters = new byte[Letters.MAX_WORD_BYTES];
 
   /** By the hash of the bytes there, where in the stored texts an item began. */
   private int[] starts = new int[0];
@@ -44,7 +44,7 @@ final class WordsEncoder {
     for (int at = texts.start(id); at < end; ) {
       at = encodeItem(data, at, end);
     }
-    words.codeItem(Words.END);
+    words.codeKind(Words.END);
     return id;
   }
 
@@ -67,7 +67,7 @@ final class WordsEncoder {
   private int encodeItem(byte[] data, int at, int end) {
     int length = copyLength(data, at, end);
     if (length >= WORTHWHILE_COPY_BYTES) {
-      words.codeItem(Words.COPY);
+      words.codeKind(Words.COPY);
       words.codeCopyLength(length, length);
       words.codeCopyDistance(at, at - copyFrom);
       return at + length;
@@ -76,7 +76,8 @@ final class WordsEncoder {
     if (Ascii.isLetter(data[at + spaced])) {
       return encodeWord(data, at + spaced, end, spaced);
     }
-    words.codeItem(data[at] & 0xFF);
+    words.codeKind(Words.BYTE);
+    words.codeByte(data[at] & 0xFF);
     return at + 1;
   }
 
@@ -104,23 +105,23 @@ final class WordsEncoder {
   }
 
   private int encodeWord(byte[] data, int start, int limit, int spaced) {
-    int end = wordEnd(data, start, Math.min(limit, start + Words.MAX_WORD_BYTES));
+    int end = wordEnd(data, start, Math.min(limit, start + Letters.MAX_WORD_BYTES));
     int length = end - start;
     for (int i = 0; i < length; i++) {
       letters[i] = (byte) (data[start + i] | Ascii.LOWER_CASE);
     }
-    int item = 'a' + spaced + letterCase(data, start, end);
+    int style = spaced + letterCase(data, start, end);
     int word = index.find(letters, 0, length);
     int rank = word == TextIndex.ABSENT ? Vocabulary.ABSENT : words.rankOf(word);
     int age = rank < COMMON_WORDS ? -1 : words.ageOf(word);
     if (age >= 0) {
-      words.codeItem(item + Words.RECENT);
+      words.codeKind(style + Words.RECENT);
       words.codeRecent(age);
     } else if (rank >= 0) {
-      words.codeItem(item + Words.RANKED);
+      words.codeKind(style + Words.RANKED);
       words.codeRanked(rank);
     } else {
-      words.codeItem(item + Words.NEW);
+      words.codeKind(style + Words.NEW);
       index.add(words.codeNew(letters, length));
     }
     return end;
