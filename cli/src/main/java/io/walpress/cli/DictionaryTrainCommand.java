@@ -1,11 +1,9 @@
 package io.walpress.cli;
 
-import io.walpress.codec.Batch;
 import io.walpress.codec.WalpressException;
 import io.walpress.dictionary.Decision;
 import io.walpress.dictionary.Sample;
 import io.walpress.dictionary.Trainer;
-import io.walpress.file.FileCutter;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.options.ByteSize;
@@ -97,16 +95,10 @@ final class DictionaryTrainCommand implements Callable<Integer> {
   }
 
   private Sample sample(List<Input> inputs, Settings settings) throws IOException {
-    int spanBytes = Math.min(settings.boundaryBytes(), Settings.MAX_FRAME_BYTES);
-    Settings wholeSpans = new Settings(settings.codecName(), spanBytes, spanBytes);
     Sample sample = new Sample(Sample.DEFAULT_BYTES);
-    Batch span = new Batch();
     for (Input input : inputs) {
       try (InputStream in = input.open(streams)) {
-        FileCutter cutter = new FileCutter(in, wholeSpans);
-        while (cutter.next(span)) {
-          sample.add(span);
-        }
+        sample.addFile(in, settings);
       }
     }
     return sample;

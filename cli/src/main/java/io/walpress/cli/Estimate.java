@@ -56,7 +56,9 @@ record Estimate(
 
   private static String verdict(Row ours, Row peer) {
     double factor = ours.ratio / peer.ratio;
-    if (factor < 1.02) {
+    if (peer.ratio < 1.1 && factor < 1.1) {
+      return "This input hardly compresses. If it is compressed already, unpack it first.";
+    } else if (factor < 1.02) {
       return "walpress saves nothing over " + peer.name + " on this input.";
     }
     return String.format(

@@ -58,10 +58,8 @@ final class Relay {
   /** Threads for all cores, as far as half the heap has room for them. */
   static int threadsFor(long bytesPerThread) {
     Runtime runtime = Runtime.getRuntime();
-    int cores = runtime.availableProcessors();
-    // One more than the cores, to run while another waits for the disk or its turn.
-    int wanted = cores == 1 ? 1 : cores + 1;
-    return (int) Math.max(1, Math.min(wanted, runtime.maxMemory() / 2 / bytesPerThread));
+    long fitting = runtime.maxMemory() / 2 / bytesPerThread;
+    return (int) Math.max(1, Math.min(runtime.availableProcessors(), fitting));
   }
 
   private void lead() throws IOException {

@@ -1,6 +1,10 @@
 package io.walpress.dictionary;
 
 import io.walpress.codec.Batch;
+import io.walpress.file.FileCutter;
+import io.walpress.frame.Settings;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -51,6 +55,17 @@ public final class Sample {
       Drawn lost = kept.remove();
       memoryBytes -= weight(lost.span());
       bar = lost.lot();
+    }
+  }
+
+  /** Offers the spans that {@code compress} would cut a file into. */
+  public void addFile(InputStream file, Settings settings) throws IOException {
+    int spanBytes = Math.min(settings.boundaryBytes(), Settings.MAX_FRAME_BYTES);
+    FileCutter cutter =
+        new FileCutter(file, new Settings(settings.codecName(), spanBytes, spanBytes));
+    Batch span = new Batch();
+    while (cutter.next(span)) {
+      add(span);
     }
   }
 

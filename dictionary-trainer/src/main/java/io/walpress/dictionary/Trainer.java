@@ -8,6 +8,7 @@ import io.walpress.frame.Contexts;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.frame.SpanEncoder;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,9 +26,9 @@ public final class Trainer {
 
   private static final double TRAINING_SHARE = 0.8;
 
-  /** The sizes tried, largest first, for as long as the smaller one pays better. */
+  /** Each is tried, since zstd's trainer can do worse with more room, and by no rule. */
   private static final List<Integer> SIZES =
-      List.of(Dictionary.MAX_TRAINED_BYTES, 128 << 10, 16 << 10);
+      List.of(16 << 10, 64 << 10, 256 << 10, Dictionary.MAX_TRAINED_BYTES);
 
   /**
    * A decision, and what to do about it.
@@ -83,7 +84,16 @@ public final class Trainer {
       return best;
     }
     for (Codec codec : codecsToTry(picked)) {
-      best = better(best, bestSize(codec, baseline));
+      byte[] previous = {};
+      for (int size : SIZES) {
+        byte[] trained = codec.train(training, size);
+        if (trained.length > 0 && Arrays.equals(trained, previous)) {
+          break; // The codec has no use for more room.
+        } else if (trained.length > 0) {
+          best = better(best, judge(Dictionary.of(codec, trained), baseline));
+        }
+        previous = trained;
+      }
     }
     return best;
   }
@@ -105,30 +115,11 @@ public final class Trainer {
         .toList();
   }
 
-  private Result bestSize(Codec codec, Figures baseline) {
-    Result best = new Result(Decision.of(codec.name(), baseline, expectedBytes), null);
-    int lastLength = Integer.MAX_VALUE;
-    for (int size : SIZES) {
-      if (lastLength <= size) {
-        continue;
-      }
-      byte[] trained = codec.train(training, size);
-      if (trained.length == 0) {
-        continue;
-      }
-      lastLength = trained.length;
-      Dictionary candidate = Dictionary.of(codec, trained);
-      long stored = storedBytes(candidate, new LinkedHashMap<>());
-      Decision decision =
-          Decision.of(
-              codec.name(), baseline.withCandidate(stored, candidate.storedBytes()), expectedBytes);
-      Result result = new Result(decision, decision.adopted() ? candidate : null);
-      if (better(best, result).equals(best)) {
-        break;
-      }
-      best = result;
-    }
-    return best;
+  private Result judge(Dictionary candidate, Figures baseline) {
+    long stored = storedBytes(candidate, new LinkedHashMap<>());
+    Figures figures = baseline.withCandidate(stored, candidate.storedBytes());
+    Decision decision = Decision.of(candidate.codec().name(), figures, expectedBytes);
+    return new Result(decision, decision.adopted() ? candidate : null);
   }
 
   /** The one adopted; failing that the one with a candidate, and then the one that saves more. */
