@@ -67,11 +67,9 @@
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
         <configuration>
-          <descriptors>
-            <descriptor>src/assembly/distribution.xml</descriptor>
-          </descriptors>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
         </configuration>
         <executions>
           <!-- target/walpress, which the launcher at the top of the project runs. -->
@@ -83,13 +81,47 @@
             </goals>
             <configuration>
               <finalName>walpress</finalName>
-              <formats>
-                <format>dir</format>
-              </formats>
+              <descriptors>
+                <descriptor>src/assembly/folder.xml</descriptor>
+              </descriptors>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- target/walpress-VERSION.tar.gz. -Dquick leaves it out. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <finalName>walpress-${project.version}</finalName>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

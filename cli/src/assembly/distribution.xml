@@ -1,7 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>distribution</id>
-  <includeBaseDirectory>false</includeBaseDirectory>
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <files>
     <file>
       <source>src/dist/bin/walpress</source>
@@ -18,6 +16,16 @@
       <source>../LICENSE</source>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -25,4 +33,4 @@
       <fileMode>0644</fileMode>
     </dependencySet>
   </dependencySets>
-</assembly>
+</component>
