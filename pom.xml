@@ -23,6 +23,7 @@
     <module>options</module>
     <module>dictionary-trainer</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
