@@ -22,6 +22,8 @@
     <module>replay</module>
     <module>options</module>
     <module>dictionary-trainer</module>
+    <module>wal-ingest</module>
+    <module>pipeline</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

@@ -47,6 +47,28 @@
       <artifactId>codec</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>pipeline</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>wal-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>embedded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>topics</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>pipeline</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>
-      <artifactId>codec</artifactId>
+      <artifactId>replay</artifactId>
     </dependency>
     <dependency>
       <groupId>io.walpress</groupId>

@@ -29,8 +29,15 @@ public final class Walpress {
   private static final List<Class<?>> COMMANDS =
       List.of(
           // Pipelines.
+          LocalCommand.class,
+          RunCommand.class,
 
           // Topics.
+          IngestCommand.class,
+          ReplayCommand.class,
+          StatusCommand.class,
+          VerifyCommand.class,
+          TrimCommand.class,
 
           // Files.
           CompressCommand.class,

@@ -1,6 +1,7 @@
 package io.walpress.options;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,14 @@ public final class Conventions {
   private Conventions() {}
 
   /**
-   * Lets the command, and the subcommands that it has by now, take {@link ByteSize} and {@link
-   * Duration} options, and take any option from the environment.
+   * Lets the command, and the subcommands that it has by now, take {@link ByteSize}, {@link Moment}
+   * and {@link Duration} options, and take any option from the environment.
    */
   public static CommandLine apply(CommandLine command, Map<String, String> environment) {
     return command
         .registerConverter(ByteSize.class, ByteSize::parse)
         .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(Moment.class, text -> Moment.parse(text, ZoneId.systemDefault()))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setDefaultValueProvider(argument -> valueOf(argument, environment));

@@ -70,6 +70,22 @@ public final class FrameLog {
     }
   }
 
+  /** The first frame that begins a span, if any does. */
+  public @Nullable Frame firstHead() {
+    return first(header -> header.number() == 0);
+  }
+
+  /** The first frame that passes the test, found by reading all before it. */
+  public @Nullable Frame first(Predicate<FrameHeader> test) {
+    List<Frame> found = new ArrayList<>();
+    scan(start, end, frame -> !(test.test(frame.header()) && found.add(frame)));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  public @Nullable Frame last() {
+    return bisect(header -> -1).before();
+  }
+
   /**
    * Finds the first frame that does not come before a target.
    *

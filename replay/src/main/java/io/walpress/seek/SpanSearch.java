@@ -20,8 +20,8 @@ final class SpanSearch {
   private final Set<Long> badPositions;
   private final FrameLog.Hint hint;
 
-  /** By span id, then by frame number. */
-  private final Map<Long, Map<Integer, Frame>> candidates = new HashMap<>();
+  /** By span id, the frames found so far from its head on. */
+  private final Map<Long, List<Frame>> candidates = new HashMap<>();
 
   private long nextHeadOffset = Long.MAX_VALUE;
   private long highestEndOffset;
@@ -85,28 +85,15 @@ final class SpanSearch {
       return true;
     }
     if (header.covers(offset)) {
-      candidates.putIfAbsent(header.spanId(), new HashMap<>());
+      candidates.putIfAbsent(header.spanId(), new ArrayList<>());
     }
-    Map<Integer, Frame> span = candidates.get(header.spanId());
-    if (span != null && span.putIfAbsent(header.number(), frame) == null) {
-      found = whole(span);
+    List<Frame> span = candidates.get(header.spanId());
+    if (span != null
+        && header.number() == span.size()
+        && (span.isEmpty() || span.get(span.size() - 1).position() < frame.position())) {
+      span.add(frame);
+      found = header.covers(offset) ? span : null;
     }
     return found == null;
-  }
-
-  private @Nullable List<Frame> whole(Map<Integer, Frame> span) {
-    Frame last = span.get(span.size() - 1);
-    if (last == null || !last.header().covers(offset)) {
-      return null;
-    }
-    List<Frame> frames = new ArrayList<>();
-    for (int number = 0; number < span.size(); number++) {
-      Frame frame = span.get(number);
-      if (frame == null) {
-        return null;
-      }
-      frames.add(frame);
-    }
-    return frames;
   }
 }

@@ -73,17 +73,17 @@ public final class StoredLog {
     }
     // A mirror, where frames and catalog arrive each in their own time.
     FrameLog frames = frames(partition);
-    Frame last = frames.bisect(header -> -1).before();
+    Frame last = frames.last();
     long end = last == null ? 0 : last.header().endOffset();
     if (mark != null && start != null) {
       return new Logs.Range(start, Math.max(end, mark.offset()));
     }
-    Frame first = frames.bisect(header -> 1).frame();
+    Frame first = frames.firstHead();
     return new Logs.Range(first == null ? end : first.header().spanFirstOffset(), end);
   }
 
   /** Whether the topic now under the raw topic's name is the one with that id. */
-  boolean isRawTopic(@Nullable Long topicId) {
+  public boolean isRawTopic(@Nullable Long topicId) {
     Logs.Topic raw = logs.describe(topic);
     return raw != null && (topicId == null || raw.id() == topicId);
   }

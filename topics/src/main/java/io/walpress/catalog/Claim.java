@@ -1,41 +1,30 @@
 package io.walpress.catalog;
 
-import io.walpress.codec.ByteReader;
-import io.walpress.codec.Bytes;
-import java.util.List;
-
 /**
- * What a keeper is about to rely on. It writes this, then looks for trims and withdrawals, and only
- * then moves the mark. Trimming writes those, then looks here, and only then deletes. So one always
- * sees the other.
+ * Offsets up to just below {@code endOffset} rely on something that a trim could take away. A
+ * keeper writes this, then looks for trims and withdrawals, and only then moves the mark. Trimming
+ * writes those, then looks here, and only then deletes. So one always sees the other.
  *
- * @param headPosition the earliest span head, in the compressed topic, that the next mark needs
- * @param endOffset the next mark
- * @param uses each dictionary that this keeper has relied on
+ * <p>Claims are named by subject, partition and keeper.
  */
-public record Claim(long headPosition, long endOffset, List<Use> uses) {
-  /** Named by partition and keeper. */
-  public static final EntryKind<Claim> KIND = new EntryKind<>("claim", Claim::write, Claim::read);
+public record Claim(long subject, int partition, long endOffset) {
+  /**
+   * The subject is the position of a span's head in the compressed topic. Only spans with other
+   * frames between their own are claimed: trimming finds the head of any other by counting back.
+   */
+  public static final EntryKind<Claim> HEAD = kind("needs-head");
 
-  /** Offsets up to just below {@code endOffset} need the dictionary. */
-  public record Use(int dictionaryId, long endOffset) {}
+  /** The subject is a dictionary's id. */
+  public static final EntryKind<Claim> DICTIONARY = kind("needs-dictionary");
 
-  private void write(Bytes out) {
-    out.putVarint(headPosition);
-    out.putVarint(endOffset);
-    EntryKind.putList(
-        uses,
-        (use, to) -> {
-          to.putInt(use.dictionaryId());
-          to.putVarint(use.endOffset());
+  private static EntryKind<Claim> kind(String name) {
+    return new EntryKind<>(
+        name,
+        (claim, out) -> {
+          out.putSignedVarint(claim.subject());
+          out.putVarint(claim.partition());
+          out.putVarint(claim.endOffset());
         },
-        out);
-  }
-
-  private static Claim read(ByteReader in) {
-    return new Claim(
-        in.getVarint(),
-        in.getVarint(),
-        EntryKind.getList(in, from -> new Use(from.getInt(), from.getVarint())));
+        in -> new Claim(in.getSignedVarint(), in.getCount(Integer.MAX_VALUE), in.getVarint()));
   }
 }

@@ -10,7 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -22,6 +23,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,7 @@ public final class KafkaLogs implements Logs {
 
   private final Cluster cluster;
   private final Map<String, Description> descriptions = new HashMap<>();
-  private final AtomicBoolean woken = new AtomicBoolean();
+  private final Semaphore wakeups = new Semaphore(0);
   private @Nullable Admin admin;
   private @Nullable Producer<byte[], byte[]> producer;
   private @Nullable Fetcher probe;
@@ -148,9 +150,7 @@ public final class KafkaLogs implements Logs {
 
   @Override
   public Slice read(TopicPartition partition, long offset) {
-    if (woken.getAndSet(false)) {
-      throw new WakeupException();
-    }
+    awaitWakeup(Duration.ZERO);
     if (probe == null) {
       probe = new Fetcher(cluster.newConsumer(PROBE));
     }
@@ -168,21 +168,33 @@ public final class KafkaLogs implements Logs {
 
   @Override
   public Map<TopicPartition, Slice> poll(Map<TopicPartition, Long> wanted, Duration timeout) {
+    if (wanted.isEmpty()) {
+      awaitWakeup(timeout);
+      return Map.of();
+    }
     if (stream == null) {
       stream = new Fetcher(cluster.newConsumer(STREAM));
     }
     Fetcher fetcher = stream;
-    if (woken.getAndSet(false)) {
-      throw new WakeupException();
-    }
+    awaitWakeup(Duration.ZERO);
     try {
       return cluster.call(() -> fetcher.poll(wanted, timeout));
     } catch (WakeupException e) {
-      // The consumer keeps a wake-up that was already delivered through the flag.
-      if (woken.getAndSet(false)) {
-        throw e;
-      }
+      // The consumer also keeps wake-ups that another call has delivered already.
+      awaitWakeup(Duration.ZERO);
       return Map.of();
+    }
+  }
+
+  /** Throws WakeupException if {@link #wakeup} has been called, or is within the timeout. */
+  private void awaitWakeup(Duration timeout) {
+    try {
+      if (wakeups.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+        wakeups.drainPermits();
+        throw new WakeupException();
+      }
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
     }
   }
 
@@ -228,7 +240,7 @@ public final class KafkaLogs implements Logs {
 
   @Override
   public void wakeup() {
-    woken.set(true);
+    wakeups.release();
     Fetcher fetcher = stream;
     if (fetcher != null) {
       fetcher.consumer().wakeup();

@@ -6,6 +6,8 @@ import io.walpress.frame.LogRecord.TimeType;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
@@ -28,6 +30,18 @@ public final class KafkaRecords {
         };
     return new LogRecord(
         record.offset(), record.timestamp(), type, record.key(), headers, record.value());
+  }
+
+  /** The record as one to send. It is stamped anew only if it has no time. */
+  public static ProducerRecord<byte[], byte[]> toProducerRecord(
+      TopicPartition partition, LogRecord record) {
+    return new ProducerRecord<>(
+        partition.topic(),
+        partition.partition(),
+        record.timestamp() < 0 ? null : record.timestamp(),
+        record.key(),
+        record.value(),
+        headers(record));
   }
 
   public static TimestampType timestampType(LogRecord record) {

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a log's topics with the cluster's replication, and refuses existing ones whose settings
@@ -54,14 +55,24 @@ public final class TopicSetup {
    */
   public Topic createIfMissing(String topic, int partitions) {
     TopicNames.checkRaw(topic);
-    Map<String, String> settings = logSettings(LogRecord.MAX_BYTES + (1 << 20));
-    boolean created = logs.describeNow(topic) == null && create(topic, partitions, settings);
+    boolean created = logs.describeNow(topic) == null && create(topic, partitions, rawSettings());
     Topic raw = awaitVisible(topic, 1);
     prepare(topic);
     if (created) {
       new Catalog(logs, topic).recordOwnership(raw.id());
     }
     return raw;
+  }
+
+  /**
+   * Creates a topic for replayed records if it is missing. Nothing in it expires, since Kafka would
+   * go by the records' old timestamps and drop them at once.
+   */
+  public Topic createForReplay(String topic, int partitions) {
+    if (logs.describeNow(TopicNames.checkRaw(topic)) == null) {
+      create(topic, partitions, rawSettings());
+    }
+    return awaitVisible(topic, 1);
   }
 
   /**
@@ -86,6 +97,14 @@ public final class TopicSetup {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     return requireNonNull(
         cluster.await(logs.admin().describeConfigs(List.of(resource)).all()).get(resource));
+  }
+
+  /** How long Kafka keeps the topic's records, or null if time does not remove them. */
+  public @Nullable Duration retention(String topic) {
+    Config settings = settings(topic);
+    long millis = Long.parseLong(settings.get("retention.ms").value());
+    boolean expires = millis >= 0 && settings.get(POLICY).value().contains("delete");
+    return expires ? Duration.ofMillis(millis) : null;
   }
 
   private Config ensure(
@@ -142,6 +161,10 @@ public final class TopicSetup {
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
     throw new UnavailableException(name + " has not yet appeared on " + cluster, null);
+  }
+
+  private static Map<String, String> rawSettings() {
+    return logSettings(LogRecord.MAX_BYTES + (1 << 20));
   }
 
   private static Map<String, String> logSettings(int messageBytes) {

@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.awaitility.Awaitility;
@@ -77,20 +76,10 @@ public final class TestKafka {
   public static void produce(Cluster cluster, TopicPartition partition, List<LogRecord> records) {
     try (Producer<byte[], byte[]> producer = cluster.newProducer("none", Map.of("linger.ms", 5))) {
       List<Future<?>> sent = new ArrayList<>();
-      records.forEach(record -> sent.add(producer.send(toProducerRecord(partition, record))));
+      records.forEach(
+          record -> sent.add(producer.send(KafkaRecords.toProducerRecord(partition, record))));
       sent.forEach(cluster::await);
     }
-  }
-
-  public static ProducerRecord<byte[], byte[]> toProducerRecord(
-      TopicPartition partition, LogRecord record) {
-    return new ProducerRecord<>(
-        partition.topic(),
-        partition.partition(),
-        record.timestamp() < 0 ? null : record.timestamp(),
-        record.key(),
-        record.value(),
-        KafkaRecords.headers(record));
   }
 
   /** All that the partition holds now. */

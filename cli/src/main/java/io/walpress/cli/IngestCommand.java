@@ -1,0 +1,10 @@
+package io.walpress.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "ingest",
+    description = "Writes to a raw topic, which is created if it is missing.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {IngestLinesCommand.class})
+final class IngestCommand {}

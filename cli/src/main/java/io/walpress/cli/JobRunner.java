@@ -1,0 +1,33 @@
+package io.walpress.cli;
+
+import io.walpress.codec.WalpressException;
+import io.walpress.job.EmbeddedJob;
+import io.walpress.job.JobConfig;
+import picocli.CommandLine.Option;
+
+/** The mixin of the commands that run the job in their own process. */
+final class JobRunner {
+  private static final int MAX_TASKS = 256;
+
+  private final Streams streams;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "How many tasks share the partitions. Default: ${DEFAULT-VALUE}.")
+  private int parallelism = 2;
+
+  JobRunner(Streams streams) {
+    this.streams = streams;
+  }
+
+  /** Runs the job until the process is told to end. */
+  void run(JobConfig config, Cleanup cleanup) throws InterruptedException {
+    if (parallelism < 1 || parallelism > MAX_TASKS) {
+      throw new WalpressException("--parallelism must be from 1 to " + MAX_TASKS);
+    }
+    EmbeddedJob job = cleanup.add(EmbeddedJob.start(config, parallelism));
+    streams.err().println("ready");
+    job.awaitEnd();
+  }
+}

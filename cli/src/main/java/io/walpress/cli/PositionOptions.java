@@ -1,0 +1,91 @@
+package io.walpress.cli;
+
+import io.walpress.codec.WalpressException;
+import io.walpress.frame.LogRecord;
+import io.walpress.options.Moment;
+import io.walpress.seek.LogReader;
+import io.walpress.seek.OutsideLogException;
+import io.walpress.seek.Scan;
+import io.walpress.seek.StoredLog;
+import io.walpress.topics.Logs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The mixin that names a place in a log. */
+final class PositionOptions {
+  /** A place in one partition, and the offsets that the partition held when it was found. */
+  record Position(TopicPartition partition, long offset, Logs.Range range) {}
+
+  private final Streams streams;
+
+  @Option(names = "--partition", paramLabel = "P", description = "Only this partition.")
+  private @Nullable Integer partition;
+
+  @Option(names = "--offset", paramLabel = "N", description = "At this offset.")
+  private @Nullable Long offset;
+
+  @Option(
+      names = "--time",
+      paramLabel = "TIME",
+      description =
+          "At the first record from this time on: ISO 8601, PostgreSQL's form, or epoch"
+              + " milliseconds.")
+  private @Nullable Moment time;
+
+  PositionOptions(Streams streams) {
+    this.streams = streams;
+  }
+
+  boolean isGiven() {
+    return offset != null || time != null;
+  }
+
+  @Nullable Moment time() {
+    return time;
+  }
+
+  /**
+   * The place in each partition. With no option that is the start; for a time past all records, the
+   * end.
+   *
+   * @param allowTrimmed whether an offset before the start is no error
+   */
+  List<Position> resolve(LogReader reader, String topic, boolean allowTrimmed) {
+    if (offset != null && time != null) {
+      throw new WalpressException("give --offset or --time, not both");
+    }
+    StoredLog log = reader.log(topic);
+    List<TopicPartition> partitions =
+        partition != null
+            ? List.of(log.partition(partition))
+            : IntStream.range(0, log.partitions()).mapToObj(log::partition).toList();
+    if (offset != null && partitions.size() > 1) {
+      throw new WalpressException(
+          topic + " has " + partitions.size() + " partitions, so --offset needs --partition");
+    }
+    if (time != null && time.assumedZone() != null) {
+      streams.err().println("Taking --time in " + time.assumedZone() + ": " + time.instant());
+    }
+    List<Position> positions = new ArrayList<>();
+    for (TopicPartition each : partitions) {
+      Logs.Range range = log.range(each.partition());
+      if (offset != null && (offset < (allowTrimmed ? 0 : range.start()) || offset > range.end())) {
+        throw new OutsideLogException(each, offset, range.start(), range.end());
+      }
+      positions.add(new Position(each, offsetIn(reader, each, range), range));
+    }
+    return positions;
+  }
+
+  private long offsetIn(LogReader reader, TopicPartition each, Logs.Range range) {
+    if (time != null) {
+      LogRecord first = Scan.firstAtOrAfter(reader, each, time.millis());
+      return first == null ? range.end() : first.offset();
+    }
+    return offset == null ? range.start() : offset;
+  }
+}

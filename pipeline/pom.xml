@@ -1,0 +1,79 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.walpress</groupId>
+    <artifactId>walpress</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>pipeline</artifactId>
+  <description>The Flink job, trimming, and the jar that goes to a cluster.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>dictionary-trainer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>options</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>5.0.0-2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>codec</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>topics</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.walpress</groupId>
+      <artifactId>embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

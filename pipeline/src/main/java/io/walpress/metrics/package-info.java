@@ -1,0 +1,5 @@
+/** What the job measures. */
+@NullMarked
+package io.walpress.metrics;
+
+import org.jspecify.annotations.NullMarked;
