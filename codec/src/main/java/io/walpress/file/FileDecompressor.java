@@ -118,7 +118,8 @@ public final class FileDecompressor implements AutoCloseable {
           decoder.decode(frame, workspace.batch(heldBatches));
           heldBatches++;
           heldBytes += frame.header().bytes() + BATCH_OVERHEAD_BYTES;
-          if (heldBytes >= HELD_BYTES) {
+          // Written at once, the bytes are still in cache.
+          if (heldBytes >= (turn.hasCome() ? FileFormat.IO_BYTES : HELD_BYTES)) {
             writeHeld(turn);
           }
         }

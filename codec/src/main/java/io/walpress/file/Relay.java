@@ -25,9 +25,22 @@ final class Relay {
   }
 
   /** A job's place in the order. */
-  interface Turn {
-    /** Waits until the earlier jobs are written. If one of them failed, it throws. */
-    void await() throws IOException;
+  final class Turn {
+    private final long job;
+
+    private Turn(long job) {
+      this.job = job;
+    }
+
+    /** Whether the earlier jobs are written. */
+    boolean hasCome() {
+      return jobsWritten == job;
+    }
+
+    /** Waits until they are. If one of them failed, it throws. */
+    void await() throws IOException {
+      awaitTurn(job);
+    }
   }
 
   private final IntFunction<Runner> runners;
@@ -38,7 +51,7 @@ final class Relay {
   private long jobsRead;
   private boolean exhausted;
 
-  private long jobsWritten;
+  private volatile long jobsWritten;
   private volatile @Nullable Throwable failure;
 
   private Relay(IntFunction<Runner> runners, int maxThreads) {
@@ -95,10 +108,9 @@ final class Relay {
             startHelper();
           }
         }
-        long mine = job;
-        runner.work(() -> awaitTurn(mine));
+        runner.work(new Turn(job));
         awaitTurn(job);
-        passTurn();
+        passTurn(job);
       } catch (IOException | RuntimeException | Error e) {
         failInTurn(job, e);
         return;
@@ -127,8 +139,8 @@ final class Relay {
     }
   }
 
-  private synchronized void passTurn() {
-    jobsWritten++;
+  private synchronized void passTurn(long job) {
+    jobsWritten = job + 1;
     notifyAll();
   }
 

@@ -16,8 +16,8 @@ import java.util.List;
 public final class ZstdCodec implements Codec {
   static final int LEVEL = 3;
 
-  /** Level 3's own window, which decoders also refuse to exceed. */
-  static final int WINDOW_LOG = 21;
+  /** A default span, since zstd slows down once its window wraps. Decoders refuse more. */
+  static final int WINDOW_LOG = 22;
 
   /** Native tables, which the collector frees once no context refers to them. */
   record Tables(ZstdDictCompress compress, ZstdDictDecompress decompress)
