@@ -35,12 +35,13 @@ final class Chart {
       double y = y(point.ratio / step);
       String colour = i == 0 ? "#c2410c" : "#475569";
       chart.add("<circle cx='%.1f' cy='%.1f' r='%d' fill='%s'/>", x, y, i == 0 ? 7 : 5, colour);
-      // Peers of like speed would overlap on one side.
+      // The labels of neighbours go different ways.
       boolean left = point.name.equals("zstd -3");
+      int drop = point.name.equals("zstd -19") ? 18 : 4;
       chart.add(
           "<text x='%.1f' y='%.1f' text-anchor='%s' fill='%s'>%s: %s</text>",
           x + (left ? -11 : 11),
-          y + 4,
+          y + drop,
           left ? "end" : "start",
           colour,
           point.name,
