@@ -34,6 +34,9 @@
     <flink.version>2.2.1</flink.version>
     <!-- The version that Flink's Kafka connector is built against. -->
     <kafka.version>4.2.2</kafka.version>
+    <!-- The PostgreSQL of the demo and the tests, for the platform that builds; see the profiles. -->
+    <postgres.version>18.4.0</postgres.version>
+    <postgres.platform>linux-amd64</postgres.platform>
     <lwjgl.version>3.4.3</lwjgl.version>
     <!-- Stored formats number enum values by position, and say so where they do. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
@@ -311,6 +314,42 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>postgres-linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgres.platform>linux-arm64v8</postgres.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>postgres-mac-amd64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgres.platform>darwin-amd64</postgres.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>postgres-mac-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgres.platform>darwin-arm64v8</postgres.platform>
+      </properties>
     </profile>
   </profiles>
 </project>
