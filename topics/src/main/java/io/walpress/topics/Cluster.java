@@ -82,6 +82,13 @@ public final class Cluster implements Serializable {
     return Duration.ofMillis(Long.parseLong(String.valueOf(properties.get(TIMEOUT)).strip()));
   }
 
+  /** The same cluster, with calls that wait no longer than that. */
+  public Cluster waitingAtMost(Duration limit) {
+    Properties client = clientProperties();
+    client.put(TIMEOUT, String.valueOf(Math.min(limit.toMillis(), timeout().toMillis())));
+    return new Cluster(client);
+  }
+
   /** The properties of any client: where the cluster is, and how to log in. */
   public Properties clientProperties() {
     Properties client = new Properties();
@@ -166,7 +173,11 @@ public final class Cluster implements Serializable {
     while (root.getCause() != null) {
       root = root.getCause();
     }
-    return new WalpressException("Kafka at " + this + ": " + root.getMessage(), failure);
+    String message = "Kafka at " + this + ": " + root.getMessage();
+    // A broker's name can vanish for as long as the broker does.
+    return message.contains("No resolvable bootstrap urls")
+        ? new UnavailableException(message, failure)
+        : new WalpressException(message, failure);
   }
 
   UnavailableException unavailable(@Nullable Throwable cause) {

@@ -133,6 +133,11 @@ public final class KafkaLogs implements Logs {
   }
 
   @Override
+  public long highWatermark(TopicPartition partition) {
+    return offsetOf(admin().listOffsets(Map.of(partition, OffsetSpec.latest())), partition);
+  }
+
+  @Override
   public @Nullable Long offsetForTime(TopicPartition partition, long time) {
     long offset = offsetOf(listOffset(partition, OffsetSpec.forTimestamp(time)), partition);
     return offset < 0 ? null : offset;

@@ -50,6 +50,11 @@ public interface Logs extends AutoCloseable {
   /** The partition's range now. One that does not exist is empty. */
   Range range(TopicPartition partition);
 
+  /** The partition's end with open transactions included, which {@link #range} stops short of. */
+  default long highWatermark(TopicPartition partition) {
+    return range(partition).end();
+  }
+
   /** A small slice from an offset below the partition's end. It does not disturb {@link #poll}. */
   Slice read(TopicPartition partition, long offset);
 
