@@ -7,6 +7,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/dist/libexec/restore.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>walpress.jar</destName>

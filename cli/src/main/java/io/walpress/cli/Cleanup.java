@@ -2,14 +2,37 @@ package io.walpress.cli;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import org.apache.kafka.common.utils.Utils;
 
 /** Closes things, the newest first, when it is closed or the process is told to end. */
 final class Cleanup implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
+  private volatile boolean ending;
 
   Cleanup() {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close, "walpress-cleanup"));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  ending = true;
+                  close();
+                },
+                "walpress-cleanup"));
+  }
+
+  /** Whether the process has been told to end, which makes whatever is still running fail. */
+  boolean isEnding() {
+    return ending;
+  }
+
+  /** Starts something, and holds back the end of the process until it can be closed. */
+  synchronized <T extends AutoCloseable> T start(Callable<T> start) throws Exception {
+    if (ending) {
+      throw new CancellationException();
+    }
+    return add(start.call());
   }
 
   synchronized <T extends AutoCloseable> T add(T resource) {

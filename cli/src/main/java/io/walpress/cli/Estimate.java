@@ -70,7 +70,7 @@ record Estimate(
         100 - 100 / factor);
   }
 
-  private static String bar(double share) {
+  static String bar(double share) {
     int eighths = (int) Math.max(1, Math.round(share * BAR_CELLS * 8));
     String whole = "█".repeat(eighths / 8);
     return eighths % 8 == 0 ? whole : whole + EIGHTHS.charAt(eighths % 8 - 1);

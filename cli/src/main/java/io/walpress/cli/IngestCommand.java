@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
     name = "ingest",
     description = "Writes to a raw topic, which is created if it is missing.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {IngestLinesCommand.class})
+    subcommands = {IngestPostgresCommand.class, IngestWalCommand.class, IngestLinesCommand.class})
 final class IngestCommand {}

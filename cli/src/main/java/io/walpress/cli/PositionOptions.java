@@ -1,5 +1,8 @@
 package io.walpress.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.walpress.archive.WalArchive;
 import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
 import io.walpress.options.Moment;
@@ -10,7 +13,10 @@ import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -36,12 +42,26 @@ final class PositionOptions {
               + " milliseconds.")
   private @Nullable Moment time;
 
+  @Option(
+      names = "--lsn",
+      paramLabel = "LSN",
+      converter = LsnConverter.class,
+      description = "At this place in PostgreSQL's WAL, such as 0/16B3748.")
+  private @Nullable Long lsn;
+
   PositionOptions(Streams streams) {
     this.streams = streams;
   }
 
   boolean isGiven() {
-    return offset != null || time != null;
+    if (Stream.of(offset, time, lsn).filter(Objects::nonNull).count() > 1) {
+      throw new WalpressException("give only one of --offset, --time and --lsn");
+    }
+    return offset != null || time != null || lsn != null;
+  }
+
+  @Nullable Long lsn() {
+    return lsn;
   }
 
   @Nullable Moment time() {
@@ -53,12 +73,21 @@ final class PositionOptions {
    * end.
    *
    * @param allowTrimmed whether an offset before the start is no error
+   * @param offsetOfLsn what an LSN stands for in a refreshed archive
    */
-  List<Position> resolve(LogReader reader, String topic, boolean allowTrimmed) {
-    if (offset != null && time != null) {
-      throw new WalpressException("give --offset or --time, not both");
-    }
+  List<Position> resolve(
+      LogReader reader,
+      String topic,
+      boolean allowTrimmed,
+      ToLongBiFunction<WalArchive, Long> offsetOfLsn) {
     StoredLog log = reader.log(topic);
+    if (isGiven() && lsn != null) {
+      TopicPartition only = log.partition(requireNonNullElse(partition, 0));
+      try (WalArchive archive = new WalArchive(reader.logs(), topic)) {
+        return List.of(
+            new Position(only, offsetOfLsn.applyAsLong(archive.refresh(), lsn), log.range(0)));
+      }
+    }
     List<TopicPartition> partitions =
         partition != null
             ? List.of(log.partition(partition))

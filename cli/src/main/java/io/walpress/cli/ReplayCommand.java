@@ -1,7 +1,11 @@
 package io.walpress.cli;
 
+import io.walpress.archive.Lineage;
+import io.walpress.archive.WalArchive;
+import io.walpress.archive.WalReplay;
 import io.walpress.cli.PositionOptions.Position;
 import io.walpress.codec.WalpressException;
+import io.walpress.codec.wal.WalAddress;
 import io.walpress.frame.LogRecord;
 import io.walpress.options.Moment;
 import io.walpress.seek.Chunk;
@@ -26,7 +30,8 @@ final class ReplayCommand implements Callable<Integer> {
 
   enum Format {
     VALUE,
-    JSON
+    JSON,
+    WAL
   }
 
   private final Streams streams;
@@ -43,8 +48,15 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "value: each value and a newline (the default). json: whole records.")
-  private Format format = Format.VALUE;
+      description =
+          "value: each value and a newline (the default). json: whole records. wal: a line for each WAL record, in LSN order (the default with --lsn).")
+  private @Nullable Format format;
+
+  @Option(
+      names = "--timeline",
+      paramLabel = "N",
+      description = "For WAL, follow this timeline's history. Default: the newest.")
+  private @Nullable Integer timeline;
 
   @Option(
       names = "--to-topic",
@@ -68,7 +80,14 @@ final class ReplayCommand implements Callable<Integer> {
     }
     try (KafkaLogs logs = topic.connect();
         LogReader reader = new LogReader(logs)) {
-      List<Position> positions = position.resolve(reader, topic.name(), false);
+      if (format == Format.WAL || (format == null && toTopic == null && position.lsn() != null)) {
+        listWal(reader);
+        return 0;
+      }
+      if (timeline != null && position.lsn() == null) {
+        throw new WalpressException("--timeline needs --lsn or --format wal");
+      }
+      List<Position> positions = position.resolve(reader, topic.name(), false, this::offsetOfRun);
       Moment time = position.time();
       if (time != null
           && !follow
@@ -87,6 +106,41 @@ final class ReplayCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private long offsetOfRun(WalArchive archive, long lsn) {
+    Lineage lineage = WalReplay.lineageHolding(archive, timeline, lsn);
+    // At the very end there is no run yet, only the one before.
+    return lsn == lineage.endLsn()
+        ? archive.reader().runAt(lineage, lsn - 1).offset() + 1
+        : archive.reader().runAt(lineage, lsn).offset();
+  }
+
+  private void listWal(LogReader reader) throws IOException {
+    if (toTopic != null || skipUnreadable) {
+      throw new WalpressException(
+          "--format wal goes with neither --to-topic nor --skip-unreadable");
+    }
+    Long lsn =
+        position.isGiven() && position.lsn() == null ? lsnOfFirstRun(reader) : position.lsn();
+    try (WalArchive archive = new WalArchive(reader.logs(), topic.name())) {
+      Lineage lineage = WalReplay.lineage(archive.refresh(), timeline);
+      WalReplay replay =
+          new WalReplay(archive, timeline, lsn == null ? lineage.stored().get(0).start() : lsn);
+      WalLines.print(replay, count, follow, streams);
+    }
+  }
+
+  private Long lsnOfFirstRun(LogReader reader) {
+    Position from = position.resolve(reader, topic.name(), false, this::offsetOfRun).get(0);
+    try (Scan scan = new Scan(reader, from.partition(), from.offset(), from.range().end())) {
+      LogRecord record = scan.next();
+      WalAddress address = record == null ? null : WalAddress.ofKey(record.key());
+      if (address == null) {
+        throw new WalpressException(topic.name() + " has no WAL at offset " + from.offset());
+      }
+      return address.lsn();
+    }
   }
 
   private RecordOutput output(KafkaLogs logs, LogReader reader) throws IOException {

@@ -1,5 +1,6 @@
 package io.walpress.cli;
 
+import io.walpress.archive.ArchiveStatus;
 import io.walpress.catalog.Mark;
 import io.walpress.health.PartitionStatus;
 import io.walpress.options.ByteSize;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +23,11 @@ import picocli.CommandLine.Option;
 final class StatusCommand implements Callable<Integer> {
   private static final String ROW = "%9s %12s %12s %12s %9s %12s %10s %10s %7s";
 
-  record Report(String topic, boolean healthy, List<PartitionStatus> partitions) {}
+  record Report(
+      String topic,
+      boolean healthy,
+      List<PartitionStatus> partitions,
+      @Nullable ArchiveStatus wal) {}
 
   private final Streams streams;
 
@@ -43,12 +49,16 @@ final class StatusCommand implements Callable<Integer> {
           IntStream.range(0, log.partitions())
               .mapToObj(partition -> PartitionStatus.of(logs, log, partition))
               .toList();
-      boolean healthy = partitions.stream().allMatch(status -> status.problems().isEmpty());
-      Report report = new Report(log.topic(), healthy, partitions);
+      ArchiveStatus wal = WalReport.of(logs, log.topic(), false);
+      boolean healthy =
+          partitions.stream().allMatch(status -> status.problems().isEmpty())
+              && WalReport.isHealthy(wal);
+      Report report = new Report(log.topic(), healthy, partitions, wal);
       if (json) {
         Json.print(streams, report);
       } else {
         print(report);
+        WalReport.print(wal, streams);
       }
       return healthy ? 0 : 1;
     }

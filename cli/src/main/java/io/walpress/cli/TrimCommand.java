@@ -2,6 +2,7 @@ package io.walpress.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.walpress.archive.WalArchive;
 import io.walpress.cli.PositionOptions.Position;
 import io.walpress.codec.WalpressException;
 import io.walpress.dictionary.Retirement;
@@ -42,17 +43,21 @@ final class TrimCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (!position.isGiven()) {
-      throw new WalpressException("say where the log is to start, with --offset or --time");
+      throw new WalpressException("say where the log is to start, with --offset, --time or --lsn");
     }
     try (KafkaLogs logs = topic.connect();
         LogReader reader = new LogReader(logs)) {
       StoredLog log = reader.log(topic.name());
       Trimmer trimmer = new Trimmer(logs, log);
       List<Trimmer.Plan> plans = new ArrayList<>();
-      for (Position start : position.resolve(reader, log.topic(), true)) {
+      for (Position start :
+          position.resolve(reader, log.topic(), true, WalArchive::offsetBeforeSegmentOf)) {
         int partition = start.partition().partition();
         // What is not compressed yet stays, however old it is.
-        long limit = position.time() == null ? Long.MAX_VALUE : trimmer.limit(partition);
+        long limit =
+            position.time() == null && position.lsn() == null
+                ? Long.MAX_VALUE
+                : trimmer.limit(partition);
         plans.add(trimmer.plan(partition, Math.min(start.offset(), limit)));
       }
       if (announce(plans) && !yes) {

@@ -1,5 +1,6 @@
 package io.walpress.cli;
 
+import io.walpress.archive.ArchiveStatus;
 import io.walpress.health.Verification;
 import io.walpress.options.ByteSize;
 import io.walpress.seek.LogReader;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +19,8 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = "Decodes and checks a whole log. Exits 1 on a gap or damage.")
 final class VerifyCommand implements Callable<Integer> {
-  record Report(String topic, boolean healthy, List<Verification> partitions) {}
+  record Report(
+      String topic, boolean healthy, List<Verification> partitions, @Nullable ArchiveStatus wal) {}
 
   private final Streams streams;
 
@@ -33,6 +36,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<Verification> partitions = new ArrayList<>();
+    ArchiveStatus wal;
     try (KafkaLogs logs = topic.connect();
         LogReader reader = new LogReader(logs);
         Progress progress = new Progress(streams, "Verifying", Input.UNKNOWN)) {
@@ -42,13 +46,17 @@ final class VerifyCommand implements Callable<Integer> {
             Verification.of(
                 logs, log.partition(partition), record -> progress.add(record.bytes())));
       }
+      wal = WalReport.of(logs, log.topic(), true);
     }
-    boolean healthy = partitions.stream().allMatch(partition -> partition.losses().isEmpty());
-    Report report = new Report(topic.name(), healthy, partitions);
+    boolean healthy =
+        partitions.stream().allMatch(partition -> partition.losses().isEmpty())
+            && WalReport.isHealthy(wal);
+    Report report = new Report(topic.name(), healthy, partitions, wal);
     if (json) {
       Json.print(streams, report);
     } else {
       print(report);
+      WalReport.print(wal, streams);
     }
     return healthy ? 0 : 1;
   }

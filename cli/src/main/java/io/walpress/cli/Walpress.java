@@ -29,15 +29,18 @@ public final class Walpress {
   private static final List<Class<?>> COMMANDS =
       List.of(
           // Pipelines.
+          DemoCommand.class,
           LocalCommand.class,
           RunCommand.class,
 
           // Topics.
           IngestCommand.class,
           ReplayCommand.class,
+          RestoreCommand.class,
           StatusCommand.class,
           VerifyCommand.class,
           TrimCommand.class,
+          ExportCommand.class,
 
           // Files.
           CompressCommand.class,
