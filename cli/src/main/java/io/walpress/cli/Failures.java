@@ -67,7 +67,9 @@ final class Failures {
   }
 
   static void print(Streams streams, String message) {
-    streams.err().println("walpress: " + message.replaceAll("\\s*\\R\\s*", " "));
+    // A message may repeat a misplaced argument, such as a URL with a password.
+    String safe = message.replaceAll("(://[^:/\\s]*:)\\S*(?=@)|(password=)[^&'\\s]+", "$1$2***");
+    streams.err().println("walpress: " + safe.replaceAll("\\s*\\R\\s*", " "));
   }
 
   /** Some of these say only which file it was. */

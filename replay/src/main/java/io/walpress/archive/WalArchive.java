@@ -72,9 +72,9 @@ public final class WalArchive implements AutoCloseable {
     return this;
   }
 
-  /** Whether the log has records that the archive has not taken in. */
+  /** Whether the log has changed since the archive last took it in. */
   public boolean isStale() {
-    return logs.highWatermark(partition) > index.nextOffset();
+    return logs.highWatermark(partition) != index.nextOffset();
   }
 
   /** Takes a run that the caller has written. False if the archive {@link #isStale} after all. */

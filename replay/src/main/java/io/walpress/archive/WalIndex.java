@@ -69,6 +69,12 @@ final class WalIndex {
       // Compaction can take the old mark from under a reader that stops short of the new one.
       throw new UnavailableException("the mark of " + partition.topic() + " cannot be found", null);
     }
+    if (range.end() < nextOffset) {
+      // A broker without replicas has lost its last writes.
+      closed.clear();
+      tail = new WalExtents(List.of());
+      nextOffset = 0;
+    }
     catchUpWithMark();
     nextOffset = Math.max(nextOffset, range.start());
     if (nextOffset < range.end()) {
@@ -83,7 +89,15 @@ final class WalIndex {
 
   /** Takes a record that the caller has just written, unless unseen ones lie before it. */
   boolean add(LogRecord record) {
-    if (record.offset() != nextOffset) {
+    if (record.offset() < nextOffset) {
+      throw new UnavailableException(
+          "Kafka has lost records of "
+              + partition.topic()
+              + " that it had acknowledged, from offset "
+              + record.offset(),
+          null);
+    }
+    if (record.offset() > nextOffset) {
       return false;
     }
     tail.add(record);

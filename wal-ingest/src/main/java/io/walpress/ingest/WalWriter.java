@@ -10,6 +10,7 @@ import io.walpress.frame.LogRecord;
 import io.walpress.topics.Cluster;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.TopicSetup;
+import io.walpress.topics.UnavailableException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +45,12 @@ public final class WalWriter implements AutoCloseable {
   private final Producer<byte[], byte[]> producer;
   private final int batchBytes;
   private @Nullable Lineage lineage;
+  private int lastTimeline;
+  private LsnRange lastWritten = new LsnRange(0, 0);
+
+  /** The lineage does not show what this writer has stored since, all of it below this LSN. */
   private long writtenLsn;
+
   private long lastUseNanos;
 
   private WalWriter(KafkaLogs logs, String topic, int messageBytes) {
@@ -108,7 +114,11 @@ public final class WalWriter implements AutoCloseable {
       }
     }
     lineage = alone ? known : null;
-    writtenLsn = written > 0 ? range.end() : writtenLsn;
+    if (written > 0) {
+      writtenLsn = range.end();
+      lastTimeline = timeline;
+      lastWritten = new LsnRange(range.end() - 1, range.end());
+    }
     lastUseNanos = System.nanoTime();
     return written;
   }
@@ -121,6 +131,11 @@ public final class WalWriter implements AutoCloseable {
         || lsn < writtenLsn
         || (System.nanoTime() - lastUseNanos > QUIET_NANOS && archive.isStale())) {
       known = archive.refresh().lineage(timeline);
+      if (known.storedUntil(lastWritten.start()) < lastWritten.end() && timeline == lastTimeline) {
+        lastWritten = new LsnRange(0, 0);
+        throw new UnavailableException(
+            "Kafka has lost WAL in " + archive.topic() + " that it had acknowledged", null);
+      }
       lineage = known;
       writtenLsn = 0;
     }

@@ -9,6 +9,7 @@ import io.walpress.archive.LsnRange;
 import io.walpress.archive.WalArchive;
 import io.walpress.codec.WalpressException;
 import io.walpress.codec.wal.Lsn;
+import io.walpress.codec.wal.WalAddress;
 import io.walpress.ingest.WalWriter;
 import io.walpress.topics.Cluster;
 import io.walpress.topics.TopicNames;
@@ -24,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,7 @@ public final class PostgresIngester implements AutoCloseable {
   private final Options options;
   private final Consumer<String> notes;
   private final IngestProgress progress = new IngestProgress();
+  private final Resumption resumption = new Resumption();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile @Nullable Server session;
   private @Nullable WalWriter writer;
@@ -77,9 +80,6 @@ public final class PostgresIngester implements AutoCloseable {
 
   /** How many attempts in a row have been refused the WAL that they asked for. */
   private int refusals;
-
-  /** The end of the last timeline that this ingester has finished. */
-  private long switchLsn;
 
   /** Tells {@code notes} of each connection and each failure that it outlasts. */
   public PostgresIngester(
@@ -115,9 +115,12 @@ public final class PostgresIngester implements AutoCloseable {
           attempt();
         } catch (SQLException e) {
           retryAfter(e, Server.describe(e));
-        } catch (UnavailableException e) {
+        } catch (WalpressException e) {
+          if (!(e instanceof UnavailableException || e.getCause() instanceof KafkaException)) {
+            throw e;
+          }
           closeWriter();
-          retryAfter(e, String.valueOf(e.getMessage()));
+          retryAfter(e, e.getMessage() + slotLag());
         }
       }
     } catch (WalpressException e) {
@@ -125,6 +128,19 @@ public final class PostgresIngester implements AutoCloseable {
       throw e;
     } finally {
       closeWriter();
+    }
+  }
+
+  /** While Kafka is away the server's disk fills, so the lag is kept up to date. */
+  private String slotLag() {
+    if (!established) {
+      return "";
+    }
+    try (Server server = Server.connect(url)) {
+      progress.serverLsn = server.flushedLsn();
+      return "; the slot keeps " + (progress.lagBytes() >> 20) + " MiB";
+    } catch (SQLException e) {
+      return "";
     }
   }
 
@@ -185,7 +201,7 @@ public final class PostgresIngester implements AutoCloseable {
         throw e;
       }
       // A standby that is being promoted refuses WAL once, which it has under another name.
-      if (++refusals > 1) {
+      if (!resumption.giveUpGap() && ++refusals > 1) {
         handleLostWal(writer.archive(), e);
       }
     } finally {
@@ -217,19 +233,18 @@ public final class PostgresIngester implements AutoCloseable {
               + server
               + "; it keeps WAL until it is dropped");
     }
-    long startLsn = startLsn(server, lineage);
-    // A timeline that has been streamed to its end is not streamed again.
-    long firstNew = server.identity().segmentStart(switchLsn) == startLsn ? switchLsn : startLsn;
-    int timeline = history.timelineAt(firstNew);
+    WalAddress start =
+        resumption.start(server, slotLsn(server), lineage, archive.entries().skips());
+    int timeline = start.timeline();
     // Only now, so that recovery does not learn of a timeline before it can get there.
     history.withAncestors().stream()
         .filter(older -> older.timeline() == timeline && !older.ancestors().isEmpty())
         .forEach(archive::putHistory);
 
     boolean synchronous = options.synchronous() || server.hasSynchronousStandbys();
-    LsnRange range = new LsnRange(startLsn, history.leaves(timeline));
+    LsnRange range = new LsnRange(start.lsn(), history.leaves(timeline));
     long newLsn = Math.min(lineage.endLsn() + 1, server.flushedLsn());
-    progress.flushedLsn = startLsn;
+    progress.flushedLsn = start.lsn();
     new Pump(server, to, options.slot(), progress, synchronous)
         .run(
             timeline,
@@ -252,17 +267,10 @@ public final class PostgresIngester implements AutoCloseable {
                 refusals = 0;
                 backoff = FIRST_BACKOFF;
               }
-              switchLsn = lsn == range.end() ? lsn : switchLsn;
+              if (lsn == range.end()) {
+                resumption.finishedTimelineAt(lsn);
+              }
             });
-  }
-
-  /**
-   * The start of the segment that holds the slot's position, or the archive's end if that is less.
-   */
-  private long startLsn(Server server, Lineage lineage) throws SQLException {
-    long slotLsn = Math.max(switchLsn, slotLsn(server));
-    long lsn = lineage.resumeLsn() == 0 ? slotLsn : Math.min(slotLsn, lineage.resumeLsn());
-    return server.identity().segmentStart(Math.min(lsn, server.flushedLsn()));
   }
 
   private long slotLsn(Server server) throws SQLException {

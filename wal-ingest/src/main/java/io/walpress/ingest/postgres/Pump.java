@@ -48,10 +48,11 @@ final class Pump {
    * @param confirmed is told of each LSN that the server is told of
    */
   void run(int timeline, LsnRange range, LongConsumer confirmed) throws SQLException, IOException {
+    boolean encrypted = server.mayBeEncrypted();
     WalStream stream = server.stream(slot, timeline, range.start());
     long heardTime = System.currentTimeMillis();
     for (long lsn = range.start(); lsn < range.end(); ) {
-      SQLException broken = receive(stream);
+      SQLException broken = receive(stream, encrypted);
       progress.serverLsn = stream.serverLsn();
       int length = (int) Math.min(batch.size(), range.end() - lsn);
       if (length > 0) {
@@ -86,31 +87,20 @@ final class Pump {
   }
 
   /** Waits for a message, and takes what has come behind it. Returns what broke the stream. */
-  private @Nullable SQLException receive(WalStream stream) {
+  private @Nullable SQLException receive(WalStream stream, boolean encrypted) {
     batch.clear();
     try {
       stream.read(batch, true);
-      if (!drain(stream) && !synchronous && batch.size() > 0 && !isBehind(stream)) {
+      boolean more = batch.size() > 0;
+      if (more && !synchronous && stream.serverLsn() - progress.flushedLsn < writer.batchBytes()) {
         LockSupport.parkNanos(LINGER.toNanos());
-        drain(stream);
+      }
+      while (more && batch.size() + WalWriter.RUN_BYTES < writer.batchBytes()) {
+        more = (synchronous && !encrypted) ? stream.read(batch, false) : stream.readSent(batch);
       }
       return null;
     } catch (SQLException e) {
       return e;
     }
-  }
-
-  private boolean isBehind(WalStream stream) {
-    return stream.serverLsn() - progress.flushedLsn > writer.batchBytes();
-  }
-
-  /** Takes what has come. True if that fills the batch. */
-  private boolean drain(WalStream stream) throws SQLException {
-    while (batch.size() + WalWriter.RUN_BYTES < writer.batchBytes()) {
-      if (!stream.read(batch, false)) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -150,6 +150,10 @@ final class Server implements AutoCloseable {
     return !standby && !row("SHOW synchronous_standby_names").getString(1).isBlank();
   }
 
+  boolean mayBeEncrypted() throws SQLException {
+    return row("SHOW ssl").getString(1).equals("on");
+  }
+
   /** Whether it has moved to another timeline, asked in a second session. */
   boolean hasNewTimeline() throws SQLException {
     try (Server now = connect(url, host)) {

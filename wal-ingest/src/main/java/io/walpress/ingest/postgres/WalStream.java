@@ -25,16 +25,32 @@ final class WalStream {
   private final CopyDual copy;
   private long nextLsn;
   private long serverLsn;
+  private long confirmedLsn;
+  private boolean awaitsKeepalive;
 
   WalStream(CopyDual copy, long startLsn, long serverLsn) {
     this.copy = copy;
     this.nextLsn = startLsn;
+    this.confirmedLsn = startLsn;
     this.serverLsn = serverLsn;
   }
 
   /** The end of the server's WAL, as it last said. */
   long serverLsn() {
     return serverLsn;
+  }
+
+  /**
+   * Takes the next of the messages that the server has sent by now, which a keepalive that we ask
+   * for marks the end of. False at that end. It costs a round trip, but a look at the socket would
+   * not see through TLS.
+   */
+  boolean readSent(Bytes wal) throws SQLException {
+    if (!awaitsKeepalive) {
+      awaitsKeepalive = true;
+      reply(true);
+    }
+    return read(wal, true) && awaitsKeepalive;
   }
 
   /** Takes one message and appends its WAL, if it has any. False if there was none. */
@@ -56,6 +72,8 @@ final class WalStream {
     if (type == 'w') {
       wal.put(bytes, message.position(), message.remaining());
       nextLsn += message.remaining();
+    } else {
+      awaitsKeepalive = false;
     }
     return true;
   }
@@ -65,9 +83,15 @@ final class WalStream {
    * counts as applied too, or remote_apply would wait for ever.
    */
   void confirm(long lsn) throws SQLException {
+    confirmedLsn = lsn;
+    reply(false);
+  }
+
+  private void reply(boolean askForKeepalive) throws SQLException {
     Duration time = Duration.between(POSTGRES_EPOCH, Instant.now());
     ByteBuffer reply = ByteBuffer.allocate(REPLY_BYTES).put((byte) 'r');
-    reply.putLong(lsn).putLong(lsn).putLong(lsn).putLong(TimeUnit.MICROSECONDS.convert(time));
+    reply.putLong(confirmedLsn).putLong(confirmedLsn).putLong(confirmedLsn);
+    reply.putLong(TimeUnit.MICROSECONDS.convert(time)).put((byte) (askForKeepalive ? 1 : 0));
     copy.writeToCopy(reply.array(), 0, REPLY_BYTES);
     copy.flushCopy();
   }
