@@ -22,9 +22,14 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +42,7 @@ public final class Cluster implements Serializable {
   private static final long serialVersionUID = 1;
   private static final String BOOTSTRAP = "bootstrap.servers";
   private static final String TIMEOUT = "default.api.timeout.ms";
+  private static final String JAAS = "sasl.jaas.config";
   private static final int DEFAULT_TIMEOUT_MS = 8000;
 
   /** Properties that are about the user's own client, and would change what ours do. */
@@ -56,6 +62,22 @@ public final class Cluster implements Serializable {
     properties.putIfAbsent("send.buffer.bytes", "-1");
     properties.putIfAbsent("enable.metrics.push", "false");
     properties.putIfAbsent("metric.reporters", "");
+    // A config provider's placeholders are filled in only by the clients.
+    if (properties.get(JAAS) instanceof String login && !login.contains("${")) {
+      checkLogin(login);
+    }
+  }
+
+  /** Kafka's own complaint quotes the word that it stumbled on, which may be the password. */
+  private static void checkLogin(String login) {
+    try {
+      JaasContext.loadClientContext(Map.of(JAAS, new Password(login)));
+    } catch (IllegalArgumentException mayQuoteTheSecret) {
+      throw new WalpressException(
+          JAAS
+              + " must be an allowed login module, then required, name=\"value\" for each"
+              + " option, and a semicolon");
+    }
   }
 
   public static Cluster at(String bootstrapServer) {
@@ -161,6 +183,24 @@ public final class Cluster implements Serializable {
     }
   }
 
+  /**
+   * The same, for requests that Kafka refuses without saying which it was.
+   *
+   * @param needs the operation and the topic, as an ACL names them
+   */
+  <T> T await(Future<T> future, String needs) {
+    try {
+      return await(future);
+    } catch (WalpressException e) {
+      throw e.getCause() instanceof AuthorizationException cause ? denied(needs, cause) : e;
+    }
+  }
+
+  private WalpressException denied(String needs, Throwable cause) {
+    return new WalpressException(
+        "Kafka at " + this + " denies this login; it needs an ACL for " + needs, cause);
+  }
+
   /** The failure of a Kafka client as one of ours, which has it as its cause. */
   public RuntimeException explain(Throwable failure) {
     if (failure instanceof WakeupException || failure instanceof InterruptException) {
@@ -172,6 +212,14 @@ public final class Cluster implements Serializable {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();
+    }
+    if (root instanceof TopicAuthorizationException denial
+        && !denial.unauthorizedTopics().isEmpty()) {
+      return denied(String.join(", ", denial.unauthorizedTopics()), failure);
+    }
+    if (root instanceof ClusterAuthorizationException) {
+      // That is how a producer is refused its id.
+      return denied("Write on the topic", failure);
     }
     String message = "Kafka at " + this + ": " + root.getMessage();
     // A broker's name can vanish for as long as the broker does.

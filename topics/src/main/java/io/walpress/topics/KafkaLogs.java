@@ -2,6 +2,7 @@ package io.walpress.topics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.walpress.codec.WalpressException;
 import java.time.Duration;
@@ -89,7 +90,10 @@ public final class KafkaLogs implements Logs {
     try {
       TopicDescription description =
           requireNonNull(
-              cluster.await(admin().describeTopics(List.of(name)).allTopicNames()).get(name));
+              cluster
+                  .await(
+                      admin().describeTopics(List.of(name)).allTopicNames(), "Describe on " + name)
+                  .get(name));
       Uuid id = description.topicId();
       Topic topic =
           new Topic(
@@ -240,7 +244,13 @@ public final class KafkaLogs implements Logs {
     Map<TopicPartition, RecordsToDelete> request = new HashMap<>();
     offsets.forEach(
         (partition, offset) -> request.put(partition, RecordsToDelete.beforeOffset(offset)));
-    cluster.await(admin().deleteRecords(request).all());
+    cluster.await(
+        admin().deleteRecords(request).all(),
+        "Delete on "
+            + offsets.keySet().stream()
+                .map(TopicPartition::topic)
+                .distinct()
+                .collect(joining(", ")));
   }
 
   @Override

@@ -96,7 +96,11 @@ public final class TopicSetup {
   public Config settings(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     return requireNonNull(
-        cluster.await(logs.admin().describeConfigs(List.of(resource)).all()).get(resource));
+        cluster
+            .await(
+                logs.admin().describeConfigs(List.of(resource)).all(),
+                "DescribeConfigs on " + topic)
+            .get(resource));
   }
 
   /** How long Kafka keeps the topic's records, or null if time does not remove them. */
@@ -114,7 +118,10 @@ public final class TopicSetup {
       create(topic, partitions, settings);
     } else if (existing.partitions() < partitions) {
       Map<String, NewPartitions> more = Map.of(topic, NewPartitions.increaseTo(partitions));
-      succeeds(logs.admin().createPartitions(more).all(), InvalidPartitionsException.class);
+      succeeds(
+          logs.admin().createPartitions(more).all(),
+          "Alter on " + topic,
+          InvalidPartitionsException.class);
     }
     awaitVisible(topic, partitions);
     Config actual = settings(topic);
@@ -134,13 +141,14 @@ public final class TopicSetup {
     NewTopic request = new NewTopic(topic, Optional.of(partitions), Optional.empty());
     return succeeds(
         logs.admin().createTopics(List.of(request.configs(settings))).all(),
+        "Create on " + topic,
         TopicExistsException.class);
   }
 
   /** False if another process got there first, which Kafka reports as {@code lostRace}. */
-  private boolean succeeds(Future<?> change, Class<?> lostRace) {
+  private boolean succeeds(Future<?> change, String needs, Class<?> lostRace) {
     try {
-      cluster.await(change);
+      cluster.await(change, needs);
       return true;
     } catch (WalpressException e) {
       if (lostRace.isInstance(e.getCause())) {
