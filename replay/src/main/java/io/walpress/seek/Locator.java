@@ -5,6 +5,7 @@ import io.walpress.catalog.Gap;
 import io.walpress.catalog.Mark;
 import io.walpress.codec.DamagedException;
 import io.walpress.frame.Frame;
+import io.walpress.frame.FrameHeader;
 import io.walpress.topics.Logs;
 import java.util.HashSet;
 import java.util.List;
@@ -51,6 +52,7 @@ final class Locator {
   private final ReadMode mode;
   private final Set<Long> badPositions = new HashSet<>();
   private @Nullable DamagedException damage;
+  private @Nullable Integer lackedDictionary;
   private @Nullable Long topicId;
 
   Locator(Logs logs, StoredLog log, TopicPartition partition, ReadMode mode) {
@@ -68,6 +70,9 @@ final class Locator {
    */
   Place locate(long offset, boolean refused) {
     Catalog catalog = checkStart(offset);
+    if (lackedDictionary != null && !log.dictionaries().refresh().lacks(lackedDictionary)) {
+      moved();
+    }
     FrameLog frames = frames(catalog);
     SpanSearch search = new SpanSearch(frames, offset, badPositions);
     List<Frame> found = search.find(search.hintPosition() < frames.end() ? NEAR : 0);
@@ -77,6 +82,12 @@ final class Locator {
     // In this order: the raw topic drops only what the mark has passed, and frames precede marks.
     Logs.Range raw = rawRange();
     Mark mark = checkStart(offset).mark(partition.partition());
+    // A mirror's first mark may have come just now, and shown that the raw topic is another.
+    raw = isRawTopic() ? raw : null;
+    if (raw == null && lackedDictionary != null) {
+      // A mirror's dictionaries arrive in their own time.
+      return new NotYet(search.hintPosition(), true);
+    }
     long markOffset = mark == null ? 0 : mark.offset();
     boolean inRaw = raw != null && offset >= raw.start();
     boolean pastEnd = raw != null && offset > raw.end() && (refused || mode != ReadMode.ALL);
@@ -163,12 +174,18 @@ final class Locator {
   void failed(Frame frame, DamagedException cause) {
     badPositions.add(frame.position());
     damage = cause;
+    FrameHeader.Head span = frame.header().head();
+    Integer id = span == null ? null : span.dictionaryId();
+    if (id != null && log.dictionaries().lacks(id)) {
+      lackedDictionary = id;
+    }
   }
 
   /** Forgets the damage that stood in the way of an earlier offset. */
   void moved() {
     badPositions.clear();
     damage = null;
+    lackedDictionary = null;
   }
 
   private Catalog checkStart(long offset) {

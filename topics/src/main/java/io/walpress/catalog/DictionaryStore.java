@@ -108,6 +108,11 @@ public final class DictionaryStore implements Dictionary.Source {
     return latest == null || isWithdrawn(latest.id()) ? null : latest;
   }
 
+  /** Whether it is neither here nor withdrawn, so that a mirror may yet receive it. */
+  public boolean lacks(int id) {
+    return table.keys(CONTENT, Dictionary.name(id)).isEmpty() && !isWithdrawn(id);
+  }
+
   public boolean isWithdrawn(int id) {
     return table.get(WITHDRAWN, Dictionary.name(id)) != null;
   }

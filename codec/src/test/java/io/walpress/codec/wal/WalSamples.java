@@ -43,6 +43,12 @@ public enum WalSamples {
     return SegmentHeader.of(segment(), 0, WalPage.LONG_HEADER_BYTES);
   }
 
+  /** The name that PostgreSQL gave it. */
+  public String fileName() {
+    long lsn = header().startLsn();
+    return "%08X%08X%08X".formatted(header().timeline(), lsn >>> 32, (int) lsn >>> 20);
+  }
+
   /** What pg_waldump printed for each WAL record: "LSN resource-manager length xid". */
   public List<String> waldump() {
     return new String(read(file + ".waldump.zst"), StandardCharsets.UTF_8).lines().toList();
