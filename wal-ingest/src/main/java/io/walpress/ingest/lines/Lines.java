@@ -1,12 +1,14 @@
 package io.walpress.ingest.lines;
 
-import io.walpress.codec.Bytes;
 import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -26,7 +28,11 @@ public final class Lines {
           "28b52ffd", "is compressed; pipe it through zstdcat");
 
   private final Consumer<byte[]> consumer;
-  private final Bytes line = new Bytes();
+
+  /** The line so far. One growing array would need twice the limit just to reach it. */
+  private final List<byte[]> pieces = new ArrayList<>();
+
+  private int lineBytes;
   private long count;
   private boolean afterReturn;
 
@@ -40,7 +46,7 @@ public final class Lines {
     for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
       lines.cut(buffer, length);
     }
-    if (lines.line.size() > 0) {
+    if (lines.lineBytes > 0) {
       lines.endLine(false);
     }
   }
@@ -62,32 +68,44 @@ public final class Lines {
   }
 
   private void append(byte[] buffer, int from, int to) {
-    if (line.size() + to - from > LogRecord.MAX_BYTES) {
+    if (lineBytes + to - from > LogRecord.MAX_BYTES) {
       throw new WalpressException(
           "line " + (count + 1) + " is above the limit of " + (LogRecord.MAX_BYTES >> 20) + " MiB");
     }
-    line.put(buffer, from, to - from);
+    pieces.add(Arrays.copyOfRange(buffer, from, to));
+    lineBytes += to - from;
   }
 
   private void endLine(boolean terminated) {
-    int from = 0;
-    if (count++ == 0) {
-      NOT_LINES.forEach(
-          (start, why) -> {
-            if (startsWith(HexFormat.of().parseHex(start))) {
-              throw new WalpressException("it " + why);
-            }
-          });
-      from = startsWith(UTF8_MARK) ? UTF8_MARK.length : 0;
+    byte[] line = count++ == 0 ? checkStart(take()) : take();
+    if (terminated || line.length > 0) {
+      consumer.accept(line);
     }
-    if (terminated || line.size() > from) {
-      consumer.accept(Arrays.copyOfRange(line.array(), from, line.size()));
-    }
-    line.clear();
   }
 
-  private boolean startsWith(byte[] start) {
-    return line.size() >= start.length
-        && Arrays.equals(line.array(), 0, start.length, start, 0, start.length);
+  private byte[] take() {
+    ByteBuffer line = ByteBuffer.allocate(lineBytes);
+    pieces.forEach(line::put);
+    pieces.clear();
+    lineBytes = 0;
+    return line.array();
+  }
+
+  /** Returns the first line without a byte order mark. */
+  private static byte[] checkStart(byte[] line) {
+    NOT_LINES.forEach(
+        (start, why) -> {
+          if (startsWith(line, HexFormat.of().parseHex(start))) {
+            throw new WalpressException("it " + why);
+          }
+        });
+    return startsWith(line, UTF8_MARK)
+        ? Arrays.copyOfRange(line, UTF8_MARK.length, line.length)
+        : line;
+  }
+
+  private static boolean startsWith(byte[] line, byte[] start) {
+    return line.length >= start.length
+        && Arrays.equals(line, 0, start.length, start, 0, start.length);
   }
 }
