@@ -26,6 +26,8 @@
     <module>pipeline</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
+    <module>cluster-tests</module>
   </modules>
 
   <properties>
@@ -37,6 +39,7 @@
     <!-- The PostgreSQL of the demo and the tests, for the platform that builds; see the profiles. -->
     <postgres.version>18.4.0</postgres.version>
     <postgres.platform>linux-amd64</postgres.platform>
+    <prometheus.version>1.10.0</prometheus.version>
     <lwjgl.version>3.4.3</lwjgl.version>
     <!-- Stored formats number enum values by position, and say so where they do. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
@@ -349,6 +352,13 @@
       </activation>
       <properties>
         <postgres.platform>darwin-arm64v8</postgres.platform>
+      </properties>
+    </profile>
+    <!-- Jazzer instead of the tests: mvn test -Pfuzz -Dfuzz.seconds=60 -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <test>Fuzzing</test>
       </properties>
     </profile>
   </profiles>

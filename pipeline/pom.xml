@@ -41,6 +41,11 @@
       <version>5.0.0-2.2</version>
     </dependency>
     <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.walpress</groupId>
       <artifactId>codec</artifactId>
       <type>test-jar</type>
@@ -76,4 +81,71 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- target/walpress-job.jar, for flink run. -Dquick leaves it out. -->
+    <profile>
+      <id>job-jar</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/walpress-job.jar</outputFile>
+                  <!-- The cluster brings Flink and the logging. -->
+                  <artifactSet>
+                    <includes>
+                      <include>io.walpress:*</include>
+                      <include>org.apache.flink:flink-connector-kafka</include>
+                      <include>org.apache.kafka:kafka-clients</include>
+                      <include>com.fasterxml.jackson.core:*</include>
+                      <include>com.github.luben:zstd-jni</include>
+                      <include>at.yawk.lz4:lz4-java</include>
+                      <include>org.xerial.snappy:snappy-java</include>
+                      <include>org.lwjgl:*</include>
+                      <include>info.picocli:picocli</include>
+                    </includes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/INDEX.LIST</exclude>
+                        <exclude>**/module-info.class</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                      <projectName>walpress</projectName>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>io.walpress.job.JobMain</mainClass>
+                      <manifestEntries>
+                        <Multi-Release>true</Multi-Release>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

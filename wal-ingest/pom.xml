@@ -11,10 +11,6 @@
   <artifactId>wal-ingest</artifactId>
   <description>PostgreSQL streaming, WAL files and lines into the raw topic.</description>
 
-  <properties>
-    <prometheus.version>1.10.0</prometheus.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>
@@ -34,18 +30,6 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-core</artifactId>
       <version>${prometheus.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-      <version>${prometheus.version}</version>
-      <exclusions>
-        <!-- Protobuf; the text formats are enough. -->
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
 
     <dependency>

@@ -5,6 +5,13 @@
     <format>tar.gz</format>
   </formats>
   <includeBaseDirectory>true</includeBaseDirectory>
+  <files>
+    <file>
+      <source>../pipeline/target/walpress-job.jar</source>
+      <outputDirectory>flink</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
   <componentDescriptors>
     <componentDescriptor>distribution.xml</componentDescriptor>
   </componentDescriptors>

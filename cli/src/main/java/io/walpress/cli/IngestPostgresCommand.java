@@ -42,17 +42,7 @@ final class IngestPostgresCommand implements Callable<Integer> {
       description = "If the server has dropped WAL that the topic lacks, record a gap and go on.")
   boolean skipGap;
 
-  @Option(
-      names = "--metrics-port",
-      paramLabel = "N",
-      description = "Serve Prometheus metrics on this port.")
-  @Nullable Integer metricsPort;
-
-  @Option(
-      names = "--metrics-host",
-      paramLabel = "HOST",
-      description = "The address for that. Default: 127.0.0.1.")
-  String metricsHost = "127.0.0.1";
+  @Mixin MetricsOptions metrics;
 
   @Parameters(
       paramLabel = "URL",
@@ -73,10 +63,7 @@ final class IngestPostgresCommand implements Callable<Integer> {
                 new PostgresIngester.Options(topic.name(), slotName, synchronous, skipGap),
                 line -> Failures.print(streams, line));
         Closeable unusedMetrics =
-            metricsPort == null
-                ? () -> {}
-                : IngestMetrics.serve(
-                    metricsHost, metricsPort, topic.name(), ingester.progress())) {
+            metrics.serve(IngestMetrics.registry(topic.name(), ingester.progress()))) {
       ingester.run();
     }
     return 0;

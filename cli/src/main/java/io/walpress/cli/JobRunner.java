@@ -1,8 +1,12 @@
 package io.walpress.cli;
 
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.walpress.codec.WalpressException;
 import io.walpress.job.EmbeddedJob;
 import io.walpress.job.JobConfig;
+import io.walpress.metrics.PrometheusBridge;
+import org.apache.flink.configuration.Configuration;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The mixin of the commands that run the job in their own process. */
@@ -17,6 +21,8 @@ final class JobRunner {
       description = "How many tasks share the partitions. Default: ${DEFAULT-VALUE}.")
   private int parallelism = 2;
 
+  @Mixin private MetricsOptions metrics;
+
   JobRunner(Streams streams) {
     this.streams = streams;
   }
@@ -26,7 +32,12 @@ final class JobRunner {
     if (parallelism < 1 || parallelism > MAX_TASKS) {
       throw new WalpressException("--parallelism must be from 1 to " + MAX_TASKS);
     }
-    EmbeddedJob job = cleanup.add(EmbeddedJob.start(config, parallelism));
+    PrometheusRegistry registry = new PrometheusRegistry();
+    cleanup.add(metrics.serve(registry));
+    EmbeddedJob job =
+        cleanup.add(
+            EmbeddedJob.start(
+                config, parallelism, new Configuration(), new PrometheusBridge(registry)));
     streams.err().println("ready");
     job.awaitEnd();
   }

@@ -2,11 +2,13 @@ package io.walpress.job;
 
 import io.walpress.codec.WalpressException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
@@ -33,21 +35,27 @@ public final class EmbeddedJob implements AutoCloseable {
     return start(config, parallelism, new Configuration());
   }
 
-  /** The same, with further settings for Flink. */
-  public static EmbeddedJob start(JobConfig config, int parallelism, Configuration flink) {
+  /** The same, with further settings for Flink, and reporters of its metrics. */
+  public static EmbeddedJob start(
+      JobConfig config, int parallelism, Configuration flink, MetricReporter... reporters) {
     Job.prepareTopics(config);
-    return start(env -> Job.define(env, config), parallelism, flink);
+    return start(env -> Job.define(env, config), parallelism, flink, reporters);
   }
 
   /** Runs some other job the same way, for comparison. */
   public static EmbeddedJob start(
-      Consumer<StreamExecutionEnvironment> definition, int parallelism, Configuration given) {
+      Consumer<StreamExecutionEnvironment> definition,
+      int parallelism,
+      Configuration given,
+      MetricReporter... reporters) {
     Configuration flink =
         new Configuration(given).set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(flink);
     definition.accept(env);
     JobGraph graph = env.getStreamGraph().getJobGraph();
-    EmbeddedJob job = new EmbeddedJob(new LoopbackCluster(flink, parallelism), graph.getJobID());
+    EmbeddedJob job =
+        new EmbeddedJob(
+            new LoopbackCluster(flink, parallelism, List.of(reporters)), graph.getJobID());
     try {
       job.cluster.start();
       job.cluster.submitJob(graph).get();

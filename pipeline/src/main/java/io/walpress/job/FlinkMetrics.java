@@ -2,7 +2,6 @@ package io.walpress.job;
 
 import io.walpress.metrics.Metrics;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,7 +27,7 @@ final class FlinkMetrics implements Metrics {
                 group
                     .addGroup("topic", topic)
                     .addGroup(counter.label, kind)
-                    .counter(name(counter), new ThreadSafeSimpleCounter()))
+                    .counter(counter.metricName(), new ThreadSafeSimpleCounter()))
         .inc(amount);
   }
 
@@ -39,13 +38,9 @@ final class FlinkMetrics implements Metrics {
             List.of(gauge, topic),
             key -> {
               AtomicReference<Double> latest = new AtomicReference<>(value);
-              group.addGroup("topic", topic).gauge(name(gauge), latest::get);
+              group.addGroup("topic", topic).gauge(gauge.metricName(), latest::get);
               return latest;
             })
         .set(value);
-  }
-
-  private static String name(Enum<?> metric) {
-    return metric.name().toLowerCase(Locale.ROOT);
   }
 }

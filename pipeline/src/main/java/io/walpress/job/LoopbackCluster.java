@@ -1,14 +1,19 @@
 package io.walpress.job;
 
+import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
 import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
+import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
+import org.apache.flink.runtime.metrics.MetricRegistryImpl;
+import org.apache.flink.runtime.metrics.ReporterSetupBuilder;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
@@ -18,13 +23,26 @@ import org.apache.flink.runtime.rest.ApplicationRestEndpointFactory;
 final class LoopbackCluster extends MiniCluster {
   private static final String HOST = "127.0.0.1";
 
-  LoopbackCluster(Configuration flink, int slots) {
+  private final List<MetricReporter> reporters;
+
+  LoopbackCluster(Configuration flink, int slots, List<MetricReporter> reporters) {
     super(
         new MiniClusterConfiguration.Builder()
             .setConfiguration(confine(flink))
             .setCommonBindAddress(HOST)
             .setNumSlotsPerTaskManager(slots)
             .build());
+    this.reporters = reporters;
+  }
+
+  @Override
+  protected MetricRegistryImpl createMetricRegistry(Configuration flink, long messageBytes) {
+    return new MetricRegistryImpl(
+        MetricRegistryConfiguration.fromConfiguration(flink, messageBytes),
+        reporters.stream()
+            .map(
+                reporter -> ReporterSetupBuilder.METRIC_SETUP_BUILDER.forReporter("ours", reporter))
+            .toList());
   }
 
   private static Configuration confine(Configuration given) {

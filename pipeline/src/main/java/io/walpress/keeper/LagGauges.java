@@ -2,18 +2,23 @@ package io.walpress.keeper;
 
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Mark;
+import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
 import io.walpress.metrics.Metrics;
 import io.walpress.metrics.Metrics.Gauge;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.Logs;
 import io.walpress.topics.TopicSetup;
+import io.walpress.topics.UnavailableException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Measures how far a keeper's marks are behind the raw topics. On the keeper's thread. */
 public final class LagGauges {
+  private static final Logger LOG = LoggerFactory.getLogger(LagGauges.class);
   private static final long PERIOD_MILLIS = 10_000;
 
   private final Keeper keeper;
@@ -32,7 +37,16 @@ public final class LagGauges {
   public void measureIfDue() {
     if (clock.millis() >= dueTime && !keeper.topics().isEmpty()) {
       dueTime = clock.millis() + PERIOD_MILLIS;
-      keeper.topics().forEach(this::measure);
+      for (KeptTopic kept : keeper.topics()) {
+        try {
+          measure(kept);
+        } catch (UnavailableException e) {
+          throw e;
+        } catch (WalpressException e) {
+          // A missing permission, say, is no reason to stop compressing.
+          LOG.warn("{}: cannot measure the lag: {}", kept.log().topic(), e.getMessage());
+        }
+      }
     }
   }
 
@@ -69,6 +83,7 @@ public final class LagGauges {
     metrics.set(Gauge.LAG_SECONDS, topic, seconds);
     metrics.set(Gauge.GAPS, topic, gaps);
     metrics.set(Gauge.STUCK_PARTITIONS, topic, stuck);
+    metrics.set(Gauge.MEASURED_TIMESTAMP_SECONDS, topic, clock.millis() / 1000.0);
     Duration retention = new TopicSetup(logs).retention(topic);
     double left = retention == null ? Double.POSITIVE_INFINITY : retention.toSeconds() - seconds;
     metrics.set(Gauge.SECONDS_TO_EXPIRY, topic, left);

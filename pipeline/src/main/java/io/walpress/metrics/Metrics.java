@@ -1,5 +1,7 @@
 package io.walpress.metrics;
 
+import java.util.Locale;
+
 /** Where a task reports its figures, by topic. Threads may share it. */
 public interface Metrics {
   Metrics NONE =
@@ -24,6 +26,10 @@ public interface Metrics {
     Counter(String label) {
       this.label = label;
     }
+
+    public String metricName() {
+      return name().toLowerCase(Locale.ROOT) + "_total";
+    }
   }
 
   /** Gauges, each over the partitions of the topic that one task has. */
@@ -36,7 +42,15 @@ public interface Metrics {
     STOPPED_PARTITIONS,
     STUCK_PARTITIONS,
     DICTIONARIES,
-    DICTIONARY_GAIN
+    DICTIONARY_GAIN,
+    /**
+     * When the lag was last measured. While Kafka is out of reach, the other gauges stand still.
+     */
+    MEASURED_TIMESTAMP_SECONDS;
+
+    public String metricName() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   void add(Counter counter, String topic, String kind, long amount);

@@ -2,19 +2,14 @@ package io.walpress.ingest.postgres;
 
 import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
-import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import io.walpress.codec.WalpressException;
-import java.io.Closeable;
-import java.io.IOException;
 import java.util.function.DoubleSupplier;
 
-/** Serves an ingester's progress to Prometheus. */
+/** An ingester's progress as Prometheus metrics. */
 public final class IngestMetrics {
   private IngestMetrics() {}
 
-  /** Serves {@code /metrics} until the result is closed. */
-  public static Closeable serve(String host, int port, String topic, IngestProgress progress) {
+  public static PrometheusRegistry registry(String topic, IngestProgress progress) {
     PrometheusRegistry registry = new PrometheusRegistry();
     counter(registry, topic, "bytes_total", "WAL written to Kafka.", progress::bytes);
     counter(
@@ -32,12 +27,7 @@ public final class IngestMetrics {
         "The LSN up to which Kafka has the WAL.",
         progress::flushedLsn);
     gauge(registry, topic, "connected", "1 while streaming.", () -> progress.isConnected() ? 1 : 0);
-    try {
-      return HTTPServer.builder().hostname(host).port(port).registry(registry).buildAndStart();
-    } catch (IOException | IllegalArgumentException e) {
-      throw new WalpressException(
-          "cannot serve metrics on " + host + ":" + port + ": " + e.getMessage(), e);
-    }
+    return registry;
   }
 
   private static void counter(
