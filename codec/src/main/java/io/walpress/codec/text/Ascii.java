@@ -48,15 +48,23 @@ final class Ascii {
 
   /** The position of the next such byte, or {@code to}. */
   static int indexOf(char wanted, byte[] data, int from, int to) {
-    return indexOfEither(wanted, wanted, data, from, to);
+    int at = from;
+    while (at <= to - 4 * Long.BYTES
+        && (find(wanted, data, at)
+                | find(wanted, data, at + 8)
+                | find(wanted, data, at + 16)
+                | find(wanted, data, at + 24))
+            == 0) {
+      at += 4 * Long.BYTES;
+    }
+    return indexOfEither(wanted, wanted, data, at, to);
   }
 
   /** The position of the next byte that is one of two, or at least {@code to}. */
   static int indexOfEither(char one, char other, byte[] data, int from, int to) {
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
-      long bytes = LittleEndian.getLong(data, at);
-      long found = firstZeroByte(bytes ^ (one * ONES)) | firstZeroByte(bytes ^ (other * ONES));
+      long found = find(one, data, at) | find(other, data, at);
       if (found != 0) {
         return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
@@ -67,8 +75,9 @@ final class Ascii {
     return at;
   }
 
-  /** Sets the top bit of the lowest zero byte, and of none below it. */
-  private static long firstZeroByte(long bytes) {
+  /** Of eight bytes, sets the top bit of the first wanted one, and of none before it. */
+  private static long find(char wanted, byte[] data, int at) {
+    long bytes = LittleEndian.getLong(data, at) ^ (wanted * ONES);
     return (bytes - ONES) & ~bytes & (ONES << 7);
   }
 

@@ -19,10 +19,11 @@ final class Chooser {
   /** Changing between ways that are about as good costs more than it gains. */
   private static final int LOYALTY = 3 * Cost.BIT / 2;
 
+  private static final int COMMON_RANKS = 4;
   private static final int MAX_VOTES = 8;
 
   /** The most values that are coded by habit between two comparisons. */
-  private static final int MAX_TRUST = 31;
+  private static final int MAX_TRUST = 127;
 
   /** How much worse than its average the usual way may be without a comparison. */
   private static final int HABIT_SLACK = 5 * Cost.BIT;
@@ -60,7 +61,7 @@ final class Chooser {
   /** The favourite's hits that its hit rate has not heard of yet. */
   private int hits;
 
-  Chooser(Slot slot) {
+  private Chooser(Slot slot) {
     this.slot = slot;
     add(Source.recent(slot.field.id, 0, 0), Cost.ALWAYS * 3 / 4);
     add(Source.OWN, Cost.ALWAYS * 3 / 4);
@@ -68,6 +69,13 @@ final class Chooser {
     chosen = candidates[0];
     favourite = chosen;
     usual = chosen;
+  }
+
+  static Chooser of(Slot slot) {
+    if (slot.chooser == null) {
+      slot.chooser = new Chooser(slot);
+    }
+    return slot.chooser;
   }
 
   /** Starts from the sources that have served a like slot. */
@@ -130,7 +138,7 @@ final class Chooser {
     }
     chosen.chosenAt = misses;
     if (misses > nextSearch && op != Op.EXACT && cost > Cost.BIT) {
-      nextSearch = misses + misses / 2;
+      nextSearch = misses < 16 ? 2 * misses : 3 * misses;
       dropIdle();
       scout.search(this, slot, value);
     }
@@ -160,16 +168,25 @@ final class Chooser {
     }
     int rank = slot.field.vocabulary.rankOf(value);
     if (rank != Vocabulary.ABSENT) {
-      considerMiss(ranks, Op.RANKED, Source.ZERO, rank, Cost.ofNumber(rank));
+      int now = Cost.ofNumber(rank);
+      int judged = Math.min(ranks.judgeMiss(now), now + Cost.BIT) + (usual == ranks ? 0 : LOYALTY);
+      consider(ranks, Op.RANKED, Source.ZERO, rank, judged);
     }
     if (Texts.isText(value)) {
       int distance = model.texts.count() - 1 - model.texts.idOf(value);
       int toll = rank == Vocabulary.ABSENT ? Cost.BIT : 4 * Cost.BIT;
       considerMiss(distances, Op.STORED, Source.ZERO, distance, Cost.ofNumber(distance) + toll);
-      considerRecents(model, value);
+      if (!isCommon()) {
+        considerRecents(model, value);
+      }
     } else {
       considerDifferences(value);
     }
+  }
+
+  /** Whether the value is so common that a recent one equals it by chance. */
+  boolean isCommon() {
+    return op == Op.RANKED && operand < COMMON_RANKS;
   }
 
   private void considerHits(Model model, long value) {
@@ -178,6 +195,7 @@ final class Chooser {
       candidate.predicted = Source.predict(candidate.source, slot, model);
       if (candidate.predicted == value) {
         int hitCost = Cost.ofHit(candidate.hitRate) + (candidate == favourite ? 0 : Cost.BIT / 4);
+        hitCost += Source.isRecord(candidate.source) ? Cost.BIT / 4 : 0;
         candidate.noteHits(1);
         consider(candidate, Op.EXACT, candidate.source, 0, hitCost);
       } else {
@@ -264,11 +282,11 @@ final class Chooser {
     out.put((candidate == favourite ? 1 : 0) + (candidate == usual ? 2 : 0));
   }
 
-  void restore(ByteReader in) {
+  void restore(ByteReader in, Model model) {
     numberForm = in.getCount(Character.MAX_VALUE);
     count = in.getCount(MAX_CANDIDATES);
     for (int i = 0; i < count; i++) {
-      candidates[i] = new Candidate(in.getInt(), 0, 0);
+      candidates[i] = new Candidate(Source.restore(in, model), 0, 0);
       restoreRecord(candidates[i], in);
     }
     restoreRecord(ranks, in);

@@ -28,11 +28,17 @@ final class Field {
   /** The last two choices among {@link #templates}, the later in the low half. */
   int templateTrail;
 
+  /** Its latest value, or {@link Source#NONE}. */
+  long last = Source.NONE;
+
   /** Where in the {@link History} this field had its latest value the time before. */
   int seenAt = History.NOWHERE;
 
   /** The slot that was last made for this field. */
   @Nullable Slot newestSlot;
+
+  /** An encoder's, kept here to spare it a look-up for every text. */
+  @Nullable Shapes shapes;
 
   private final long[] recents = new long[RECENTS];
   private int latest;
@@ -63,17 +69,17 @@ final class Field {
 
   /** Takes in the field's next value, and returns its outcome. */
   int record(long value, History history) {
-    long last = recent(0);
+    long before = last;
     int lastAt = latestAt;
     push(value);
     latestAt = history.add(id, value);
-    if (value == last) {
+    if (value == before) {
       seenAt = lastAt;
       repeating = true;
       return REPEATED;
     }
     if (repeating) {
-      history.index(id, last, lastAt);
+      history.index(id, before, lastAt);
       repeating = false;
     }
     seenAt = history.index(id, value, latestAt);
@@ -82,6 +88,7 @@ final class Field {
 
   private void push(long value) {
     recents[++latest & (RECENTS - 1)] = value;
+    last = value;
   }
 
   void save(Bytes out) {

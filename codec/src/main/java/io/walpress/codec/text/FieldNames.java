@@ -22,7 +22,7 @@ final class FieldNames {
       wording = Hashes.of(wording, Hashes.of(tokens.data, tokens.gapStart(i), tokens.start(i)));
       // A record's key would otherwise hide where its id last stood in a value.
       if (key == 0 || owner.id == Model.KEY) {
-        names[i] = tokens.hasMessage && i == tokens.count - 1 ? owner.id : wording;
+        names[i] = tokens.isMessage(i) ? owner.id : wording;
       } else {
         names[i] = keyUses.get(key) < GENERIC_KEY_USES ? key : withNeighbours(tokens, i);
       }
@@ -42,6 +42,9 @@ final class FieldNames {
       first--;
     }
     int from = tokens.gapStart(first);
-    return Hashes.of(tokens.key(token), Hashes.of(tokens.data, from, tokens.start(token)));
+    long name = Hashes.of(tokens.key(token), Hashes.of(tokens.data, from, tokens.start(token)));
+    // The first of an object's members mostly labels the others, and has only its place to go by.
+    boolean isLabel = first == token && tokens.data[from] == '}' && !tokens.looksLikeData(token);
+    return isLabel ? Hashes.of(name, tokens.skeleton + token) : name;
   }
 }

@@ -21,10 +21,15 @@ final class Hashes {
     if (to - from < Long.BYTES) {
       return of(hash, Ascii.eightBytes(data, from) & ((1L << (Byte.SIZE * (to - from))) - 1));
     }
-    for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-      hash = of(hash, LittleEndian.getLong(data, at));
+    int at = from;
+    for (; at < to - 2 * Long.BYTES; at += 2 * Long.BYTES) {
+      hash = withSixteen(hash, data, at, at + Long.BYTES);
     }
-    return of(hash, LittleEndian.getLong(data, to - Long.BYTES));
+    return withSixteen(hash, data, Math.min(at, to - Long.BYTES), to - Long.BYTES);
+  }
+
+  private static long withSixteen(long hash, byte[] data, int first, int second) {
+    return of(hash, of(of(LittleEndian.getLong(data, first)), LittleEndian.getLong(data, second)));
   }
 
   /** The place of a hash in a table of the given size. */

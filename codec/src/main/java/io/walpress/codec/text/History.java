@@ -12,10 +12,10 @@ final class History {
   static final int NOWHERE = -1;
 
   private static final int MIN_CAPACITY = 1 << 8;
-  private static final int POSITION_BITS = 17;
+  private static final int POSITION_BITS = 16;
   private static final int MAX_CAPACITY = 1 << POSITION_BITS;
 
-  private static final int MAX_TABLE = 1 << 16;
+  private static final int MAX_TABLE = 1 << 15;
 
   /** How far after a key its record may go on. */
   private static final int REACH = 48;
@@ -23,7 +23,7 @@ final class History {
   private long[] values = new long[0];
   private char[] fields = new char[0];
 
-  /** Each entry is 0, or a position below 15 more bits of its hash, the highest of them set. */
+  /** Each entry is 0, or a position below 16 more bits of its hash, the highest of them set. */
   private int[] table = new int[0];
 
   private int capacity;

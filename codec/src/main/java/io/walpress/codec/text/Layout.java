@@ -5,26 +5,11 @@ import io.walpress.codec.Bytes;
 
 /** Codes what lies around values: null entries, line ends, headers and the choice of template. */
 final class Layout {
-  /** What follows a line. The format stores the position in this list. */
-  enum Ending {
-    NOTHING(0, true),
-    LF(1, false),
-    CRLF(2, false),
-    LAST_LF(1, true),
-    LAST_CRLF(2, true);
+  /** What follows a line: the end of its entry, a newline and another line, or a last newline. */
+  static final int NO_NEWLINE = 0;
 
-    private static final Ending[] ALL = values();
-
-    /** How many bytes of the end of "\r\n" it stands for. */
-    final int length;
-
-    final boolean endsEntry;
-
-    Ending(int length, boolean endsEntry) {
-      this.length = length;
-      this.endsEntry = endsEntry;
-    }
-  }
+  static final int NEWLINE = 1;
+  static final int LAST_NEWLINE = 2;
 
   /** Choices of template below the first that the field has. */
   static final int NEW_TEMPLATE = 0;
@@ -56,10 +41,11 @@ final class Layout {
   private static final int NULLS = 0;
   private static final int HAS_HEADERS = NULLS + 2 * 3;
   private static final int SAME_TEMPLATE = HAS_HEADERS + 1;
+  private static final int CARRIAGE_RETURN = SAME_TEMPLATE + 1;
   private static final int ENDING_CONTEXTS = 16;
-  private static final int ENDINGS = SAME_TEMPLATE + 1;
+  private static final int ENDINGS = CARRIAGE_RETURN + 1;
   private static final int MEMBER_CONTEXTS = 256;
-  private static final int LAST_MEMBER = ENDINGS + 2 * ENDING_CONTEXTS * Ending.ALL.length;
+  private static final int LAST_MEMBER = ENDINGS + 2 * ENDING_CONTEXTS * LAST_NEWLINE;
   private static final int CELLS = LAST_MEMBER + MEMBER_CONTEXTS;
 
   private final Model model;
@@ -79,11 +65,13 @@ final class Layout {
     return wasNull == 1;
   }
 
-  @SuppressWarnings("EnumOrdinal") // The list is the format.
-  Ending codeEnding(Slot root, Ending ending) {
+  int codeEnding(Slot root, int ending) {
     int context = root.id * ENDING_CONTEXTS + (root.field.templateTrail & (ENDING_CONTEXTS - 1));
-    int first = cells + ENDINGS + context * Ending.ALL.length;
-    return Ending.ALL[model.odds.codeUnary(first, Ending.ALL.length - 1, ending.ordinal())];
+    return model.odds.codeUnary(cells + ENDINGS + context * LAST_NEWLINE, LAST_NEWLINE, ending);
+  }
+
+  boolean codeCarriageReturn(boolean precedesNewline) {
+    return model.odds.codeFlag(cells + CARRIAGE_RETURN, precedesNewline);
   }
 
   boolean codeLastMember(boolean isLast) {

@@ -5,7 +5,8 @@ import io.walpress.codec.Bytes;
 
 /** A hash map from longs to ints, in which 0 means "absent". */
 final class LongMap {
-  private static final int MIN_CAPACITY = 8;
+  private static final int MIN_CAPACITY = 4;
+  private static final int QUICK_GROWTH_BELOW = 1 << 12;
 
   private long[] keys = new long[MIN_CAPACITY];
   private int[] values = new int[MIN_CAPACITY];
@@ -37,7 +38,7 @@ final class LongMap {
   private void grow() {
     long[] oldKeys = keys;
     int[] oldValues = values;
-    clear(keys.length * 2);
+    clear(keys.length * (keys.length < QUICK_GROWTH_BELOW ? 4 : 2));
     for (int i = 0; i < oldKeys.length; i++) {
       if (oldValues[i] != 0) {
         put(oldKeys[i], oldValues[i]);

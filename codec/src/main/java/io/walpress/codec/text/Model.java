@@ -9,7 +9,7 @@ import java.util.List;
 
 /** All that encoder and decoder have learnt in a span, which is the same on both sides. */
 final class Model {
-  /** The size of what {@link Field#record} returns. */
+  /** The bits of what {@link Field#record} returns. */
   static final int OUTCOME_BITS = 2;
 
   static final int MAX_FIELDS = 1 << 12;

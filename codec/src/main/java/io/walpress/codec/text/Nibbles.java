@@ -26,7 +26,10 @@ final class Nibbles {
   private static final long TOP_BITS = EACH_LANE << TOTAL_BITS;
 
   /** Each symbol moves the lanes by 1/2 to 1/128, the less the more have been seen. */
-  private static final int MAX_COUNT = 160;
+  private static final int MAX_COUNT = 128;
+
+  /** In a flat distribution, no symbol has more than this many times an even share. */
+  private static final int FLAT = 2;
 
   /** What lanes move up to. Rounding lets them pass it by 127, and their numbers add 15. */
   private static final int CEILING = TOTAL - 256;
@@ -88,18 +91,24 @@ final class Nibbles {
     return at;
   }
 
-  /** Whether it has seen all that it will count, and gives symbol 0 less than a quarter. */
-  boolean isSureThatZeroIsRare(int at) {
-    return count(at) == MAX_COUNT && start(at, 1) < TOTAL / 4;
+  /** Whether it has just seen all that it will count, and no symbol stands out among the first. */
+  boolean provesFlat(int at, int symbols) {
+    if (count(at) != MAX_COUNT - 1) {
+      return false;
+    }
+    for (int symbol = 0; symbol < symbols; symbol++) {
+      if ((end(at, symbol) - start(at, symbol)) * symbols > FLAT * TOTAL) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Codes the low four bits of {@code value}. */
   int code(int at, int value) {
     int symbol = coder.isReading() ? symbolAt(at, coder.peek(TOTAL_BITS)) : value & (SYMBOLS - 1);
-    int start = start(at, symbol) & (-symbol >> 31);
-    int next = (symbol + 1) & (SYMBOLS - 1);
-    int end = Math.max(start(at, next), ((symbol + 1) >> BITS) << TOTAL_BITS);
-    coder.narrow(TOTAL_BITS, start, end - start);
+    int start = start(at, symbol);
+    coder.narrow(TOTAL_BITS, start, end(at, symbol) - start);
     learn(at, symbol);
     return symbol;
   }
@@ -109,7 +118,16 @@ final class Nibbles {
   }
 
   private int start(int at, int symbol) {
-    return (int) ((lanes[at + (symbol >> 2)] >>> (symbol * Short.SIZE)) & LANE) + symbol;
+    return (lane(at, symbol) + symbol) & (-symbol >> 31);
+  }
+
+  private int end(int at, int symbol) {
+    int next = symbol + 1;
+    return Math.max(lane(at, next & (SYMBOLS - 1)) + next, (next >> BITS) << TOTAL_BITS);
+  }
+
+  private int lane(int at, int lane) {
+    return (char) (lanes[at + (lane >> 2)] >>> (lane * Short.SIZE));
   }
 
   private int symbolAt(int at, int point) {
@@ -126,11 +144,16 @@ final class Nibbles {
     int shift = 31 - Integer.numberOfLeadingZeros(count + 2);
     long kept = (LANE >>> shift) * EACH_LANE;
     long rise = (CEILING >>> shift) * EACH_LANE;
-    for (int i = 0; i < LONGS; i++) {
-      long four = lanes[at + i];
-      lanes[at + i] = four - ((four >>> shift) & kept) + (rise & ABOVE[symbol * LONGS + i]);
-    }
-    lanes[at] = (lanes[at] & ~LANE) | Math.min(count + 1, MAX_COUNT);
+    int above = symbol * LONGS;
+    long first = move(lanes[at], shift, kept, rise & ABOVE[above]);
+    lanes[at + 3] = move(lanes[at + 3], shift, kept, rise & ABOVE[above + 3]);
+    lanes[at + 2] = move(lanes[at + 2], shift, kept, rise & ABOVE[above + 2]);
+    lanes[at + 1] = move(lanes[at + 1], shift, kept, rise & ABOVE[above + 1]);
+    lanes[at] = (first & ~LANE) | Math.min(count + 1, MAX_COUNT);
+  }
+
+  private static long move(long four, int shift, long kept, long rise) {
+    return four - ((four >>> shift) & kept) + rise;
   }
 
   int size() {

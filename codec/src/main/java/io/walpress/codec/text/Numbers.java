@@ -19,6 +19,9 @@ final class Numbers {
   /** Most of a number's bits are noise, so their distributions start out sure of being even. */
   private static final int SCEPTICAL = 14;
 
+  /** Replaces a distribution that proved flat: its bits are then coded as they are. */
+  private static final int FLAT = -1;
+
   private static final int HIGH_BY_LENGTH = 0;
   private static final int LOW = Long.SIZE;
   private static final int STEPS = LOW + 1;
@@ -53,15 +56,35 @@ final class Numbers {
     if (length + signBits <= 1 || length == 0) {
       return length;
     }
-    int highBits = Math.min(length - 1, Nibbles.BITS - signBits);
-    int restBits = length - 1 - highBits;
-    int mask = (1 << highBits) - 1;
-    int highs = odds.nibble(block + HIGH_BY_LENGTH + length, 1 << (highBits + signBits), SCEPTICAL);
-    int high = odds.nibbles.code(highs, sign << highBits | ((int) (magnitude >>> restBits) & mask));
+    // The sign takes the place of the leading 1, which the length has told.
+    int bits = length - 1 + signBits;
+    long leading = 1L << (length - 1);
     long coded =
-        (mask + 1L + (high & mask)) << restBits | codeRest(odds, block, restBits, magnitude);
-    long negative = -((high >> highBits) & signBits);
-    return (coded ^ negative) - negative;
+        codeBits(odds, block, length, bits, (magnitude & (leading - 1)) | (leading & -sign));
+    long negative = -((coded >>> (length - 1)) & signBits);
+    return (((coded & (leading - 1)) | leading) ^ negative) - negative;
+  }
+
+  private static long codeBits(Odds odds, int block, int length, int bits, long value) {
+    int high = odds.get(block + HIGH_BY_LENGTH + length) == FLAT ? 0 : Math.min(bits, Nibbles.BITS);
+    int low = bits < Nibbles.BITS + LOW_BITS || odds.get(block + LOW) == FLAT ? 0 : LOW_BITS;
+    long coded = 0;
+    if (high > 0) {
+      coded = codeLearnt(odds, block + HIGH_BY_LENGTH + length, high, value >>> (bits - high));
+    }
+    int middle = bits - high - low;
+    coded = coded << middle | odds.coder.codeRaw(middle, value >>> low);
+    return low == 0 ? coded : coded << low | codeLearnt(odds, block + LOW, low, value);
+  }
+
+  private static int codeLearnt(Odds odds, int cell, int bits, long value) {
+    int symbols = 1 << bits;
+    int nibble = odds.nibble(cell, symbols, SCEPTICAL);
+    int coded = odds.nibbles.code(nibble, (int) value & (symbols - 1));
+    if (odds.nibbles.provesFlat(nibble, symbols) && symbols > 4) {
+      odds.set(cell, FLAT);
+    }
+    return coded;
   }
 
   private static int codeLength(Odds odds, int block, int length) {
@@ -75,16 +98,5 @@ final class Numbers {
       }
     }
     throw new DamagedException("a coded number is too long");
-  }
-
-  private static long codeRest(Odds odds, int block, int bits, long magnitude) {
-    if (bits >= LOW_BITS) {
-      int lows = odds.nibble(block + LOW, 1 << LOW_BITS, SCEPTICAL);
-      if (!odds.nibbles.isSureThatZeroIsRare(lows)) {
-        long middle = odds.coder.codeRaw(bits - LOW_BITS, magnitude >>> LOW_BITS);
-        return middle << LOW_BITS | odds.nibbles.code(lows, (int) magnitude & 7);
-      }
-    }
-    return odds.coder.codeRaw(bits, magnitude);
   }
 }

@@ -34,7 +34,7 @@ final class RangeCoder {
   /** Appends the shortest bytes that, followed by zeros, lie in the range. */
   void finishWriting(Bytes out) {
     long grain = WINDOW;
-    while ((-low & (grain - 1)) >= range) {
+    while (grain > 1 && (-low & (grain - 1)) >= range) {
       grain >>>= Byte.SIZE;
     }
     low += -low & (grain - 1);
@@ -99,12 +99,15 @@ final class RangeCoder {
   /** Codes the low {@code count} bits of {@code bits} as they are, highest first. */
   long codeRaw(int count, long bits) {
     long coded = 0;
-    for (int left = count; left > 0; ) {
-      int step = Math.min(left, STEP_BITS);
-      left -= step;
-      coded = coded << step | codePart(range >>> step, (int) (bits >>> left) & ((1 << step) - 1));
+    int left = count;
+    for (; left > STEP_BITS; left -= STEP_BITS) {
+      coded = coded << STEP_BITS | codeStep(STEP_BITS, bits >>> (left - STEP_BITS));
     }
-    return coded;
+    return coded << left | codeStep(left, bits);
+  }
+
+  private int codeStep(int count, long bits) {
+    return codePart(range >>> count, (int) bits & ((1 << count) - 1));
   }
 
   private int codePart(long newRange, int value) {
@@ -139,10 +142,13 @@ final class RangeCoder {
   private void writeStep() {
     byte[] out = written.reserve(STEP_BITS / Byte.SIZE);
     int at = written.size();
-    if (low >= WINDOW) {
-      int carried = at - 1;
-      while (++out[carried] == 0) {
-        carried--;
+    int carry = (int) (low >>> WINDOW_BITS);
+    for (int before = at - 1; before >= 0; before--) {
+      carry += out[before] & 0xFF;
+      out[before] = (byte) carry;
+      carry >>>= Byte.SIZE;
+      if (carry == 0) {
+        break;
       }
     }
     out[at] = (byte) (low >>> 48);

@@ -36,7 +36,7 @@ final class Scout {
   void search(Chooser chooser, Slot slot, long value) {
     fillWindow();
     begin(chooser);
-    for (int i = 0; i < size; i++) {
+    for (int i = 0; i < size && !chooser.isCommon(); i++) {
       long recent = values[i];
       int scale = scaleBetween(recent, value);
       rate(Source.recent(fields[i], ages[i], scale), Source.scaled(recent, scale), value);
@@ -86,16 +86,23 @@ final class Scout {
 
   private void rateRecord(int key, Slot slot, long value) {
     int source = Source.record(key);
-    rate(source, Source.predict(source, slot, model), value);
+    long predicted = Source.predict(source, slot, model);
+    // A record that says what the field's last value says is only slower.
+    if (predicted != Source.NONE && predicted != slot.field.last) {
+      rate(source, predicted, value);
+    }
   }
 
   private void rate(int source, long predicted, long value) {
     if (predicted == value) {
       keepIfBest(source, 0);
-    } else if (!Texts.isText(value)) {
+    } else if (!Texts.isText(value) && !Texts.isText(predicted)) {
       int cost = Cost.ofDifference(value, predicted);
       keepIfBest(source, cost);
-      if (cost < chanceOfSum(value) && Source.isPlain(source) && !isSmall(value - predicted)) {
+      if (cost < chanceOfSum(value)
+          && bestCost > Cost.BIT
+          && Source.isPlain(source)
+          && !isSmall(value - predicted)) {
         rateSums(source, value - predicted);
       }
     }
@@ -103,7 +110,7 @@ final class Scout {
 
   /** A sum is only looked for where the source is about as large as the value. */
   private static int chanceOfSum(long value) {
-    return Cost.ofNumber(value) + 3 * Cost.BIT;
+    return Cost.ofNumber(value) + Cost.BIT;
   }
 
   private void rateSums(int source, long difference) {

@@ -10,16 +10,20 @@ final class Shape {
   /** Stands for a token that is a slot. */
   static final int VARIES = 0;
 
-  /** Only templates whose texts come again have them stored. */
-  private static final int STORES_PER_REPEAT = 12;
+  /** Each text of a shape that comes again earns the storing of this many. */
+  private static final int STORES_PER_REPEAT = 8;
 
-  /** The first few of so many texts are always stored, to see whether they have begun to repeat. */
+  /** The first texts, and a few of each later period, are stored to see whether they repeat. */
+  private static final int FIRST_PROBES = 200;
+
   private static final int PROBE_PERIOD = 1024;
-
   private static final int PROBES = 32;
 
-  private static final int TELLING_LITERAL = 4;
-  private static final int TELLING_VALUE = 19;
+  /** Until it has been used this often, its cost is not known. */
+  private static final int UNTESTED_USES = 8;
+
+  /** Storing a text that its template spells for less takes time and gains nothing. */
+  static final int CHEAP = 3 * Cost.BIT;
 
   final Field field;
   final int index;
@@ -33,11 +37,12 @@ final class Shape {
   /** The previous shape with the same skeleton. */
   @Nullable Shape sibling;
 
-  /** The shape that came after this one last time. */
-  @Nullable Shape successor;
+  /** The indexes of the last two shapes that came after this one. */
+  int successor;
 
-  /** By slot, the length of its last value: positive if the next may be taken to have it too. */
-  private int[] lengths = new int[0];
+  int formerSuccessor;
+
+  private @Nullable Matcher matcher;
 
   int uses;
   int stores;
@@ -59,54 +64,30 @@ final class Shape {
     return field.templates.get(index);
   }
 
-  /**
-   * Matches a text, and notes the start and end of each slot's value in {@code bounds}.
-   *
-   * @return -1 if it matches, and otherwise how many slots it got past
-   */
-  int mismatch(Texts texts, byte[] data, int from, int to, int[] bounds) {
-    int[] literals = template().literals;
-    if (!isAt(texts, literals[0], data, from, to)) {
-      return 0;
-    }
-    if (lengths.length != literals.length) {
-      lengths = new int[literals.length];
-    }
-    int at = from + texts.length(literals[0]);
-    for (int slot = 0; slot < literals.length - 1; slot++) {
-      int next = literals[slot + 1];
-      int end = at + lengths[slot];
-      if (lengths[slot] <= 0 || !isAt(texts, next, data, end, to)) {
-        end = hasMessage && slot == literals.length - 2 ? to : grain.tokenEnd(data, at, to);
-        if (!isAt(texts, next, data, end, to) || (end == at && texts.length(literals[slot]) == 0)) {
-          return slot + 1;
-        }
-        noteLength(slot, end - at, texts.length(next));
-      }
-      bounds[2 * slot] = at;
-      bounds[2 * slot + 1] = end;
-      at = end + texts.length(next);
-    }
-    return at == to ? -1 : literals.length;
+  /** What {@link Matcher#match} returns for the text. */
+  int match(Texts texts, Piece text, int[] bounds) {
+    return matcher(texts).match(texts.data.array(), text.data(), text.from(), text.to(), bounds);
   }
 
-  private static boolean isAt(Texts texts, int literal, byte[] data, int at, int to) {
-    return texts.length(literal) <= to - at && texts.isAt(literal, data, at);
+  /** Its template as a matcher, which is made when first needed after each change. */
+  Matcher matcher(Texts texts) {
+    if (matcher == null) {
+      matcher = new Matcher(texts, template(), grain, hasMessage);
+    }
+    return matcher;
   }
 
-  /** Trusts a length that came twice, where the literal after it would expose a wrong guess. */
-  private void noteLength(int slot, int length, int literalLength) {
-    boolean telling =
-        literalLength >= TELLING_LITERAL || (literalLength > 0 && length >= TELLING_VALUE);
-    lengths[slot] =
-        telling && (lengths[slot] == -length || literalLength >= 2 * TELLING_LITERAL)
-            ? length
-            : -length;
+  /** Takes on the tokens of its template's new definition. */
+  void redefine(int[] pattern) {
+    System.arraycopy(pattern, 0, tokens, 0, pattern.length);
+    matcher = null;
   }
 
   /** Whether to store the text in hand, which lets it be referred to but takes memory. */
   boolean isWorthStoring() {
-    return uses % PROBE_PERIOD < PROBES || stores < (long) STORES_PER_REPEAT * repeats;
+    boolean probing = uses < FIRST_PROBES || uses % PROBE_PERIOD < PROBES;
+    return (probing && (uses < UNTESTED_USES || cost > CHEAP))
+        || stores < (long) STORES_PER_REPEAT * repeats;
   }
 
   void save(Bytes out) {

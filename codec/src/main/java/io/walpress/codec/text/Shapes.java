@@ -1,8 +1,7 @@
 package io.walpress.codec.text;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,57 +15,86 @@ final class Shapes {
   /** Once a skeleton has this many shapes that were of no use, its wording is taken for data. */
   private static final int MAX_UNUSED_SIBLINGS = 3;
 
+  /** When many constants of a well-used shape change at once, it is another kind of text. */
+  private static final int ESTABLISHED_USES = 6;
+
+  private static final int MANY_DIFFERENCES = 6;
+
   private static final int MAX_SIBLINGS = 24;
 
   private static final int MATCHES_PER_SHAPE = 4;
 
-  /** By their index among the field's templates. */
-  final List<Shape> all = new ArrayList<>();
+  /** What a shape, and each literal of its matcher, take on the heap, generously. */
+  private static final int SHAPE_BYTES = 256;
 
-  /** The ones last found by a search, the latest first. */
-  private final List<Shape> latest = new ArrayList<>();
+  private static final int LITERAL_BYTES = 64;
+
+  /** By their index among the field's templates. */
+  private Shape[] all = new Shape[0];
+
+  /** The indexes of those last found by a search, the latest first. */
+  private int[] latest = new int[0];
 
   private final Map<Long, Shape> bySkeleton = new HashMap<>();
-  private @Nullable Shape previous;
+  private int previous;
   private int matches;
 
+  static Shapes of(Field field) {
+    if (field.shapes == null) {
+      field.shapes = new Shapes();
+    }
+    return field.shapes;
+  }
+
+  int size() {
+    return all.length;
+  }
+
+  Shape get(int index) {
+    return all[index];
+  }
+
   void add(Shape shape) {
-    all.add(shape);
+    all = Arrays.copyOf(all, shape.index + 1);
+    all[shape.index] = shape;
     shape.sibling = bySkeleton.put(shape.skeleton, shape);
-    moveToFront(shape, latest.size());
+    latest = Arrays.copyOf(latest, Math.min(all.length, MAX_LATEST));
+    moveToFront(shape.index, latest.length - 1);
   }
 
   /** A shape that matches among the likely ones, with its values' places left in bounds. */
-  @Nullable Shape match(Texts texts, byte[] data, int from, int to, int[] bounds) {
-    Shape expected = previous == null ? null : previous.successor;
-    if (expected != null && expected.mismatch(texts, data, from, to, bounds) < 0) {
-      return expected;
+  @Nullable Shape match(Texts texts, Piece text, int[] bounds) {
+    int first = all[previous].successor;
+    if (all[first].match(texts, text, bounds) == Matcher.MATCHED) {
+      return all[first];
     }
-    for (int i = 0, patience = PATIENCE; i < latest.size() && patience > 0; i++) {
-      Shape shape = latest.get(i);
-      int progress = shape == expected ? 0 : shape.mismatch(texts, data, from, to, bounds);
-      if (progress < 0) {
-        moveToFront(shape, i);
-        return shape;
+    int second = all[previous].formerSuccessor;
+    int patience = PATIENCE;
+    for (int i = -1; i < latest.length && patience > 0; i++) {
+      int index = i < 0 ? second : latest[i];
+      if (index != first && (i < 0 || index != second)) {
+        int progress = all[index].match(texts, text, bounds);
+        if (progress == Matcher.MATCHED) {
+          return i < 0 ? all[index] : all[moveToFront(index, i)];
+        }
+        patience -= 1 + progress;
       }
-      patience -= 1 + progress;
     }
     return null;
   }
 
   void moveToFront(Shape shape) {
-    int position = latest.indexOf(shape);
-    moveToFront(shape, position < 0 ? latest.size() : position);
+    int position = 0;
+    while (position < latest.length - 1 && latest[position] != shape.index) {
+      position++;
+    }
+    moveToFront(shape.index, position);
   }
 
-  private void moveToFront(Shape shape, int position) {
-    if (position == latest.size() && position < MAX_LATEST) {
-      latest.add(shape);
-    }
-    for (int i = Math.min(position, MAX_LATEST - 1); i > 0; i--) {
-      latest.set(i, latest.get(i - 1));
-    }
-    latest.set(0, shape);
+  private int moveToFront(int index, int position) {
+    System.arraycopy(latest, 0, latest, 1, position);
+    latest[0] = index;
+    return index;
   }
 
   /** The shape that the tokens fit, or nearly enough to widen it. */
@@ -102,18 +130,30 @@ final class Shapes {
         agreement += !tokens.isWording(i) ? 0 : same ? 1 : -2;
       }
     }
-    return differences + (agreement < 0 ? Template.MAX_SLOTS : 0);
+    boolean isOther = shape.uses >= ESTABLISHED_USES && differences >= MANY_DIFFERENCES;
+    return differences + (agreement < 0 || isOther ? Template.MAX_SLOTS : 0);
   }
 
   boolean hasEarnedAnother() {
-    return all.size() < matches / MATCHES_PER_SHAPE;
+    return all.length < matches / MATCHES_PER_SHAPE;
   }
 
   void noteUse(Shape shape) {
-    if (previous != null) {
-      previous.successor = shape;
+    Shape before = all[previous];
+    if (before.successor != shape.index) {
+      before.formerSuccessor = before.successor;
+      before.successor = shape.index;
     }
-    previous = shape;
+    previous = shape.index;
     matches += shape.uses++ > 0 ? 1 : 0;
+  }
+
+  long memoryBytes() {
+    long total = 0;
+    for (Shape shape : all) {
+      total += SHAPE_BYTES + (long) Integer.BYTES * shape.tokens.length;
+      total += (long) LITERAL_BYTES * shape.template().literals.length;
+    }
+    return total;
   }
 }

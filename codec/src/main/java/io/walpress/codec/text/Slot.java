@@ -87,7 +87,7 @@ final class Slot {
   private void promote(int index) {
     Rule rule = rules[index];
     rule.uses++;
-    if (index > 0 && rule.uses > 2 * rules[index - 1].uses) {
+    if (index > 0 && rule.uses - rule.uses / 4 > rules[index - 1].uses + 1) {
       rules[index] = rules[index - 1];
       rules[index - 1] = rule;
     }

@@ -1,5 +1,8 @@
 package io.walpress.codec.text;
 
+import io.walpress.codec.ByteReader;
+import io.walpress.codec.DamagedException;
+
 /**
  * Where a rule looks for a value. A source is an int, from the lowest bit up:
  *
@@ -24,6 +27,8 @@ final class Source {
 
   private static final int FIRST_DIVISOR = 4;
   private static final long[] FACTORS = {1, 1_000, 1_000_000, 1_000_000_000};
+
+  private static final int FIELD_MASK = 0xFFF << 8;
 
   /** The scale that instead says "minus the addend". */
   private static final int SUBTRACTED = 7;
@@ -63,7 +68,7 @@ final class Source {
   }
 
   static int field(int source) {
-    return (source >>> 8) & 0xFFF;
+    return (source & FIELD_MASK) >>> 8;
   }
 
   static int addend(int source) {
@@ -74,8 +79,19 @@ final class Source {
     return (source >>> 5) & 7;
   }
 
+  static int restore(ByteReader in, Model model) {
+    int source = in.getInt();
+    if (Math.max(field(source), addend(source)) >= model.fieldCount()) {
+      throw new DamagedException("a source names a field that does not exist");
+    }
+    return source;
+  }
+
   /** The source's value for a slot that is about to be coded, or {@link #NONE}. */
   static long predict(int source, Slot slot, Model model) {
+    if ((source & ~FIELD_MASK) == RECENT) {
+      return model.field(field(source)).last;
+    }
     long value =
         switch (source & 3) {
           case ZERO -> 0;
@@ -90,7 +106,7 @@ final class Source {
     if (addend(source) == 0) {
       return scaled(value, scale(source));
     }
-    long addend = model.field(addend(source)).recent(0);
+    long addend = model.field(addend(source)).last;
     return scale(source) == SUBTRACTED ? value - addend : value + addend;
   }
 

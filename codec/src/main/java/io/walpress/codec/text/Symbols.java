@@ -10,22 +10,18 @@ import io.walpress.codec.Bytes;
 final class Symbols {
   /** The users of contexts, which keep them apart. */
   enum Use {
-    TEMPLATE(0, 2, 2),
-    ITEM(1, 2, 2),
-    RULE(2, 4, 4);
+    TEMPLATE(0, 2),
+    ITEM(1, 2),
+    RULE(2, 4);
 
     private final long tag;
 
-    /** How often a context comes up before it has a distribution. */
+    /** How often a context comes up before it has a distribution, which is then as sure. */
     private final int wait;
 
-    /** How many symbols a copied distribution counts as. */
-    private final int trust;
-
-    Use(long tag, int wait, int trust) {
+    Use(long tag, int wait) {
       this.tag = tag << 60;
       this.wait = wait;
-      this.trust = trust;
     }
   }
 
@@ -48,7 +44,9 @@ final class Symbols {
 
   /** Sets the contexts of the next symbol. Each is below 2^40. */
   Symbols given(Use user, long broad, long middle, long narrow) {
-    use = user;
+    if (use != user) {
+      use = user;
+    }
     contexts[0] = broad;
     contexts[1] = middle;
     contexts[2] = narrow;
@@ -107,7 +105,7 @@ final class Symbols {
       known.put(key, found - 1);
       return broader;
     }
-    int own = level == 0 ? nibbles.allocate(Nibbles.SYMBOLS, 2) : nibbles.copy(broader, use.trust);
+    int own = level == 0 ? nibbles.allocate(Nibbles.SYMBOLS, 2) : nibbles.copy(broader, use.wait);
     known.put(key, own);
     return own;
   }

@@ -2,9 +2,7 @@ package io.walpress.codec.text;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +21,6 @@ final class TemplateEncoder {
   private final Model model;
   private final ValueEncoder values;
   private final Tokens tokens = new Tokens();
-  private final List<Shapes> shapesByField = new ArrayList<>();
 
   /** From a name of {@link FieldNames} to its field's id. */
   private final LongMap fieldsByName = new LongMap();
@@ -45,17 +42,6 @@ final class TemplateEncoder {
     this.values = values;
   }
 
-  private Shapes shapes(Field field) {
-    while (shapesByField.size() <= field.id) {
-      shapesByField.add(new Shapes());
-    }
-    return shapesByField.get(field.id);
-  }
-
-  Shape shape(Field field, int index) {
-    return shapes(field).all.get(index);
-  }
-
   private int[] bounds(int depth) {
     if (bounds[depth].length < 2 * mostSlots) {
       bounds[depth] = new int[2 * mostSlots];
@@ -64,36 +50,34 @@ final class TemplateEncoder {
   }
 
   /** The quick way to a shape, for {@link #encode} to follow. */
-  @Nullable Shape match(Field field, byte[] data, int from, int to, int depth) {
-    return field.templates.isEmpty() || !canHaveTemplate(from, to, depth)
+  @Nullable Shape match(Piece text) {
+    Field field = text.slot().field;
+    return field.templates.isEmpty() || !text.canHaveTemplate()
         ? null
-        : shapes(field).match(model.texts, data, from, to, bounds(depth));
-  }
-
-  private static boolean canHaveTemplate(int from, int to, int depth) {
-    return depth < Template.MAX_DEPTH && to - from > 1;
+        : Shapes.of(field).match(model.texts, text, bounds(text.depth()));
   }
 
   /** The thorough way to a shape, which may be a new one, for {@link #encode} to follow. */
-  @Nullable Shape find(Field field, byte[] data, int from, int to, int depth) {
+  @Nullable Shape find(Piece text) {
     separator = 0;
-    Shape matched = match(field, data, from, to, depth);
-    if (matched != null || !canHaveTemplate(from, to, depth)) {
+    Shape matched = match(text);
+    if (matched != null
+        || !text.canHaveTemplate()
+        || Content.isShapeless(text.data(), text.from(), text.to())) {
       return matched;
     }
-    if (Content.isShapeless(data, from, to)) {
-      return null;
-    }
-    boolean hasStructure = tokens.cut(data, from, to, depth == 0);
+    Field field = text.slot().field;
+    boolean hasStructure = tokens.cut(text.data(), text.from(), text.to(), text.depth() == 0);
     separator = field.id == Model.MEMBER ? 0 : tokens.separator();
-    if (!hasStructure) {
-      return null;
-    }
+    return hasStructure ? findByTokens(field, text) : null;
+  }
+
+  private @Nullable Shape findByTokens(Field field, Piece text) {
     int[] hashes = new int[tokens.count];
     Arrays.setAll(hashes, tokens::hash);
-    Shapes shapes = shapes(field);
+    Shapes shapes = Shapes.of(field);
     Shape shape = shapes.nearest(tokens, hashes);
-    if (shape != null && shape.mismatch(model.texts, data, from, to, bounds(depth)) < 0) {
+    if (shape != null && shape.match(model.texts, text, bounds(text.depth())) == Matcher.MATCHED) {
       shapes.moveToFront(shape);
       return shape;
     }
@@ -109,13 +93,13 @@ final class TemplateEncoder {
   }
 
   private @Nullable Shape create(Field field, int[] hashes) {
-    Shapes shapes = shapes(field);
+    Shapes shapes = Shapes.of(field);
     if (tokens.isProse() || !isWorthATemplate(shapes)) {
       return null;
     }
     long[] names = FieldNames.of(tokens, field);
     for (int i = 0; i < hashes.length; i++) {
-      if (tokens.looksLikeData(i) || fieldsByName.get(names[i]) != 0) {
+      if (tokens.isSureToVary(i) || fieldsByName.get(names[i]) != 0) {
         hashes[i] = Shape.VARIES;
       }
     }
@@ -127,7 +111,7 @@ final class TemplateEncoder {
   }
 
   private boolean isWorthATemplate(Shapes shapes) {
-    if (shapes.all.size() < FREE_TEMPLATES || (separator == 0 && shapes.hasEarnedAnother())) {
+    if (shapes.size() < FREE_TEMPLATES || (separator == 0 && shapes.hasEarnedAnother())) {
       return true;
     }
     if (sightings.size() >= MAX_REMEMBERED) {
@@ -147,33 +131,33 @@ final class TemplateEncoder {
     if (Arrays.equals(hashes, shape.tokens)) {
       return null;
     }
-    shapes(shape.field).moveToFront(shape);
+    Shapes.of(shape.field).moveToFront(shape);
     undefined = hashes;
     return shape;
   }
 
   /** Codes the text that the shape was just returned for: the template, and then its slots. */
-  void encode(Shape shape, byte[] data, int from, int to, int depth) {
+  void encode(Shape shape, Piece text) {
     Field field = shape.field;
     if (undefined == null) {
       model.layout.codeTemplate(field, Layout.FIRST_TEMPLATE + shape.index);
     } else {
-      define(shape, undefined, from, to, depth);
+      define(shape, undefined, text);
       undefined = null;
     }
     Layout.noteTemplate(field, shape.index);
-    shapes(field).noteUse(shape);
+    Shapes.of(field).noteUse(shape);
     int before = model.odds.coder.bitsWritten();
-    Slot[] slots = shape.template().slots;
-    int[] places = bounds[depth];
+    Slot[] slots = shape.matcher(model.texts).slots;
+    int[] places = bounds[text.depth()];
     for (int i = 0; i < slots.length; i++) {
-      values.encode(slots[i], data, places[2 * i], places[2 * i + 1], depth + 1);
+      values.encode(slots[i], text.data(), places[2 * i], places[2 * i + 1], text.depth() + 1);
     }
     int cost = Cost.BIT * (model.odds.coder.bitsWritten() - before);
     shape.cost = shape.uses == 1 ? cost : Cost.average(shape.cost, cost);
   }
 
-  private void define(Shape shape, int[] pattern, int from, int to, int depth) {
+  private void define(Shape shape, int[] pattern, Piece text) {
     Field field = shape.field;
     boolean isNew = shape.index == field.templates.size();
     model.layout.codeTemplate(field, isNew ? Layout.NEW_TEMPLATE : Layout.CHANGED_TEMPLATE);
@@ -183,9 +167,9 @@ final class TemplateEncoder {
     Slot[] slots = new Slot[(int) Arrays.stream(pattern).filter(t -> t == Shape.VARIES).count()];
     int[] literals = new int[slots.length + 1];
     mostSlots = Math.max(mostSlots, slots.length);
-    int[] places = bounds(depth);
+    int[] places = bounds(text.depth());
     long[] names = FieldNames.of(tokens, field);
-    int at = from;
+    int at = text.from();
     for (int token = 0, slot = 0, kept = 0; token < pattern.length; token++) {
       if (pattern[token] == Shape.VARIES) {
         literals[slot] = values.encodeLiteral(tokens.data, at, tokens.start(token));
@@ -200,9 +184,9 @@ final class TemplateEncoder {
         places[2 * slot++ + 1] = at;
       }
     }
-    literals[slots.length] = values.encodeLiteral(tokens.data, at, to);
+    literals[slots.length] = values.encodeLiteral(tokens.data, at, text.to());
     values.encodeSlotCode(Layout.END);
-    System.arraycopy(pattern, 0, shape.tokens, 0, pattern.length);
+    shape.redefine(pattern);
     model.addTemplate(field, shape.index, new Template(literals, slots));
   }
 
@@ -214,7 +198,7 @@ final class TemplateEncoder {
     Slot slot = model.layout.slotOf(code);
     fieldsByName.put(name, slot.field.id);
     if (like != null && like != slot) {
-      values.chooser(slot).adopt(values.chooser(like));
+      Chooser.of(slot).adopt(Chooser.of(like));
     }
     return slot;
   }
@@ -222,7 +206,9 @@ final class TemplateEncoder {
   void save(Bytes out) {
     fieldsByName.save(out);
     for (int id = 0; id < model.fieldCount(); id++) {
-      shapes(model.field(id)).all.forEach(shape -> shape.save(out));
+      for (int index = 0; index < model.field(id).templates.size(); index++) {
+        Shapes.of(model.field(id)).get(index).save(out);
+      }
     }
   }
 
@@ -232,7 +218,7 @@ final class TemplateEncoder {
     for (int id = 0; id < model.fieldCount(); id++) {
       Field field = model.field(id);
       for (int index = 0; index < field.templates.size(); index++) {
-        shapes(field).add(Shape.restore(in, field, index));
+        Shapes.of(field).add(Shape.restore(in, field, index));
         mostSlots = Math.max(mostSlots, field.templates.get(index).slots.length);
       }
     }
@@ -240,11 +226,9 @@ final class TemplateEncoder {
 
   long memoryBytes() {
     long total = fieldsByName.memoryBytes() + sightings.memoryBytes() + tokens.memoryBytes();
-    for (Shapes shapes : shapesByField) {
-      total += 128;
-      for (Shape shape : shapes.all) {
-        total += 128 + (long) Integer.BYTES * shape.tokens.length;
-      }
+    for (int id = 0; id < model.fieldCount(); id++) {
+      Shapes shapes = model.field(id).shapes;
+      total += shapes == null ? 0 : shapes.memoryBytes();
     }
     return total;
   }

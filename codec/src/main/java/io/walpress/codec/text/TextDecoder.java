@@ -7,11 +7,11 @@ import io.walpress.codec.Codec;
 import io.walpress.codec.Column;
 import io.walpress.codec.DamagedException;
 import io.walpress.codec.Decoder;
-import io.walpress.codec.text.Layout.Ending;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes {@link TextEncoder}. */
 final class TextDecoder implements Decoder {
+  private static final byte[] LF = {'\n'};
   private static final byte[] CRLF = {'\r', '\n'};
 
   private final Model model = new Model();
@@ -52,14 +52,16 @@ final class TextDecoder implements Decoder {
     }
     Bytes out = column.data();
     int start = out.size();
-    Ending ending;
+    int ending;
     do {
       startOverIfFull();
       Slot slot = model.slots.get(root);
       values.decodeLine(slot, out, start + room);
-      ending = model.layout.codeEnding(slot, Ending.NOTHING);
-      out.put(CRLF, CRLF.length - ending.length, ending.length);
-    } while (!ending.endsEntry);
+      ending = model.layout.codeEnding(slot, 0);
+      if (ending != Layout.NO_NEWLINE) {
+        out.put(model.layout.codeCarriageReturn(false) ? CRLF : LF);
+      }
+    } while (ending == Layout.NEWLINE);
     endEntry(column, start);
   }
 

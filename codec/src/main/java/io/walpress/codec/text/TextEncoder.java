@@ -6,7 +6,6 @@ import io.walpress.codec.Bytes;
 import io.walpress.codec.Codec;
 import io.walpress.codec.Column;
 import io.walpress.codec.Encoder;
-import io.walpress.codec.text.Layout.Ending;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts records into lines and headers. A value comes first, so that its key can copy from it. */
@@ -26,8 +25,8 @@ final class TextEncoder implements Encoder {
     bulk.reset();
     if (start instanceof TextDictionary dictionary) {
       restore(dictionary.state());
-      values.index.copy(dictionary.textIndex());
-      values.words.index.copy(dictionary.wordIndex());
+      values.speller.index.copy(dictionary.textIndex());
+      values.speller.words.index.copy(dictionary.wordIndex());
     } else {
       startOver();
     }
@@ -77,15 +76,20 @@ final class TextEncoder implements Encoder {
     if (binary) {
       newline = Ascii.indexOf('\n', data, Math.min(to, from + BINARY_PIECE_BYTES), to);
     }
-    Ending ending = endingAt(data, from, newline, to);
-    int next = Math.min(newline + 1, to);
-    if (binary || newline - from > Layout.MAX_LINE_BYTES) {
-      values.encodeBulk(slot, Quotes.NONE, data, from, next - ending.length);
+    boolean carriageReturn = newline < to && newline > from && data[newline - 1] == '\r';
+    int end = carriageReturn ? newline - 1 : newline;
+    if (binary || end - from > Layout.MAX_LINE_BYTES) {
+      values.encodeBulk(slot, data, from, end);
     } else {
-      values.encodeLine(slot, data, from, next - ending.length);
+      values.encodeLine(slot, data, from, end);
     }
-    model.layout.codeEnding(slot, ending);
-    return next;
+    if (newline == to) {
+      model.layout.codeEnding(slot, Layout.NO_NEWLINE);
+      return to;
+    }
+    model.layout.codeEnding(slot, newline + 1 == to ? Layout.LAST_NEWLINE : Layout.NEWLINE);
+    model.layout.codeCarriageReturn(carriageReturn);
+    return newline + 1;
   }
 
   private static boolean isBinary(byte[] data, int from, int to) {
@@ -94,24 +98,13 @@ final class TextEncoder implements Encoder {
         && Content.isBinary(data, from, to);
   }
 
-  private static Ending endingAt(byte[] data, int from, int newline, int to) {
-    if (newline == to) {
-      return Ending.NOTHING;
-    }
-    boolean carriageReturn = newline > from && data[newline - 1] == '\r';
-    if (newline + 1 == to) {
-      return carriageReturn ? Ending.LAST_CRLF : Ending.LAST_LF;
-    }
-    return carriageReturn ? Ending.CRLF : Ending.LF;
-  }
-
   private int encodeHeaders(Column column, int index, int from) {
     byte[] data = column.data().array();
     int to = from + Math.max(0, column.length(index));
     int count = column.length(index) == Column.NULL ? 0 : headerCount(data, from, to);
     model.layout.codeHeaderCount(count);
     if (count == Layout.BULK_HEADERS) {
-      values.encodeBulk(model.slots.get(Model.HEADER_NAME), Quotes.NONE, data, from, to);
+      values.encodeBulk(model.slots.get(Model.HEADER_NAME), data, from, to);
     } else if (count > 0) {
       ByteReader in = new ByteReader(data, from, to);
       while (in.remaining() > 0) {

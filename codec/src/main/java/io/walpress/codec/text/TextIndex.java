@@ -4,7 +4,8 @@ package io.walpress.codec.text;
 final class TextIndex {
   static final int ABSENT = -1;
 
-  private static final int MIN_CAPACITY = 16;
+  private static final int MIN_CAPACITY = 32;
+  private static final int QUICK_GROWTH_BELOW = 1 << 15;
 
   private final Texts texts;
 
@@ -13,48 +14,59 @@ final class TextIndex {
 
   private int size;
 
+  /** The hash of the text that was last sought, and where it is or would go. */
+  private long hash;
+
+  private int place;
+
   TextIndex(Texts texts) {
     this.texts = texts;
   }
 
   /** The id of the text, or {@link #ABSENT}. */
   int find(byte[] data, int from, int to) {
-    return (int) table[placeOf(Hashes.of(data, from, to), data, from, to)] - 1;
+    hash = Hashes.of(data, from, to);
+    place = placeOf(data, from, to);
+    return (int) table[place] - 1;
   }
 
   void add(int id) {
-    byte[] data = texts.data.array();
-    long hash = Hashes.of(data, texts.start(id), texts.end(id));
-    table[placeOf(hash, data, texts.start(id), texts.end(id))] = (hash >>> 32 << 32) | (id + 1);
+    find(texts.data.array(), texts.start(id), texts.end(id));
+    addSought(id);
+  }
+
+  /** Adds the text that {@link #find} was last asked for, if none has been added since. */
+  void addSought(int id) {
+    table[place] = (hash >>> 32 << 32) | (id + 1);
     if (++size * 2 > table.length) {
       grow();
     }
   }
 
-  private int placeOf(long hash, byte[] data, int from, int to) {
-    for (int place = Hashes.place(hash, table.length); ; place = next(place)) {
-      long entry = table[place];
+  private int placeOf(byte[] data, int from, int to) {
+    for (int at = Hashes.place(hash, table.length); ; at = next(at)) {
+      long entry = table[at];
       if (entry == 0
           || ((entry ^ hash) >>> 32 == 0 && texts.holds((int) entry - 1, data, from, to))) {
-        return place;
+        return at;
       }
     }
   }
 
-  private int next(int place) {
-    return (place + 1) & (table.length - 1);
+  private int next(int at) {
+    return (at + 1) & (table.length - 1);
   }
 
   private void grow() {
     long[] old = table;
-    table = new long[old.length * 2];
+    table = new long[old.length * (old.length < QUICK_GROWTH_BELOW ? 4 : 2)];
     for (long entry : old) {
       if (entry != 0) {
-        int place = Hashes.place(entry, table.length);
-        while (table[place] != 0) {
-          place = next(place);
+        int at = Hashes.place(entry, table.length);
+        while (table[at] != 0) {
+          at = next(at);
         }
-        table[place] = entry;
+        table[at] = entry;
       }
     }
   }

@@ -3,7 +3,6 @@ package io.walpress.codec.text;
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.DamagedException;
-import io.walpress.codec.LittleEndian;
 import java.util.Arrays;
 
 /**
@@ -82,23 +81,16 @@ final class Texts {
   }
 
   boolean holds(int id, byte[] source, int from, int to) {
-    return length(id) == to - from && isAt(id, source, from);
-  }
-
-  /** Whether the text lies at that position, where the source has room for it. */
-  boolean isAt(int id, byte[] source, int at) {
     byte[] stored = data.array();
     int start = start(id);
-    int length = end(id) - start;
-    if (length <= Long.BYTES) {
-      long differing = Ascii.eightBytes(stored, start) ^ Ascii.eightBytes(source, at);
-      return Long.numberOfTrailingZeros(differing) >= length * Byte.SIZE;
+    int length = to - from;
+    if (end(id) - start != length) {
+      return false;
     }
-    int last = length - Long.BYTES;
-    return LittleEndian.getLong(stored, start + last) == LittleEndian.getLong(source, at + last)
-        && (last <= Long.BYTES
-            ? LittleEndian.getLong(stored, start) == LittleEndian.getLong(source, at)
-            : Arrays.equals(stored, start, start + last, source, at, at + last));
+    long differing = Ascii.eightBytes(stored, start) ^ Ascii.eightBytes(source, from);
+    return length <= Long.BYTES
+        ? Long.numberOfTrailingZeros(differing) >= length * Byte.SIZE
+        : differing == 0 && Arrays.equals(stored, start, start + length, source, from, to);
   }
 
   void copyTo(int id, Bytes out) {

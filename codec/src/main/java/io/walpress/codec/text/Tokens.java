@@ -11,6 +11,7 @@ final class Tokens {
   private static final int MAX_RUNS = 4;
 
   private static final int MIN_MEMBERS = 4;
+  private static final int MIN_PROSE_WORDS = 4;
 
   byte[] data = new byte[0];
   Grain grain = Grain.COARSE;
@@ -162,11 +163,8 @@ final class Tokens {
 
   /** Whether it is a bare word among others, and so more likely wording than data. */
   boolean isWording(int token) {
-    return isBareWord(token) && (spaceFollows(token - 1) || spaceFollows(token));
-  }
-
-  private boolean spaceFollows(int token) {
-    return token >= 0 && token + 1 < count && data[end(token)] == ' ';
+    boolean spaceBefore = start(token) > from && data[start(token) - 1] == ' ';
+    return (spaceBefore || (end(token) < to && data[end(token)] == ' ')) && isBareWord(token);
   }
 
   private boolean isBareWord(int token) {
@@ -174,8 +172,16 @@ final class Tokens {
   }
 
   /** Whether one sight of it is enough to expect it to vary. */
+  boolean isSureToVary(int token) {
+    return isMessage(token) || (end(token) - start(token) > 1 && looksLikeData(token));
+  }
+
+  boolean isMessage(int token) {
+    return hasMessage && token == count - 1;
+  }
+
   boolean looksLikeData(int token) {
-    if (hasMessage && token == count - 1) {
+    if (isMessage(token)) {
       return true;
     }
     int quote = Quotes.length(Quotes.around(data, start(token), end(token)));
@@ -204,7 +210,7 @@ final class Tokens {
         return false;
       }
     }
-    return wording > 0;
+    return wording >= MIN_PROSE_WORDS;
   }
 
   long memoryBytes() {

@@ -2,51 +2,25 @@ package io.walpress.codec.text;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/** Codes the value of a slot: as a number, as a text that is already stored, or spelled out. */
+/** Codes the value of a slot as a number or as a stored text, and has any other text spelled. */
 final class ValueEncoder {
-  /** Longer lines hardly ever repeat whole, so they are neither looked up nor stored. */
-  private static final int MAX_STORED_LINE_BYTES = 320;
-
-  /** Noise, and anything else without a template, goes to the bulk beyond these lengths. */
-  private static final int MAX_NOISE_BYTES = Codes.MAX_BYTES;
-
-  private static final int MAX_WORDS_BYTES = 8 << 10;
-  private static final int MAX_BINARY_BYTES = 32;
-
   /** What one chooser takes on the heap with its candidates, generously. */
   private static final int CHOOSER_BYTES = 400;
 
-  final TextIndex index;
-  final WordsEncoder words;
-  final TemplateEncoder templates;
+  /** The values before one in a definition that may be its key: a literal and a slot code. */
+  private static final int DEFINITION_KEYS = 2;
+
+  final Speller speller;
 
   private final Model model;
-  private final Bytes bulk;
   private final Scout scout;
   private final Form forms = new Form();
 
-  /** By a text's id, the shape that spelled it. */
-  private @Nullable Shape[] origins = new Shape[0];
-
   ValueEncoder(Model model, Bytes bulk) {
     this.model = model;
-    this.bulk = bulk;
-    index = new TextIndex(model.texts);
-    words = new WordsEncoder(model);
-    templates = new TemplateEncoder(model, this);
+    speller = new Speller(model, this, bulk);
     scout = new Scout(model);
-  }
-
-  Chooser chooser(Slot slot) {
-    Chooser chooser = slot.chooser;
-    if (chooser == null) {
-      chooser = new Chooser(slot);
-      slot.chooser = chooser;
-    }
-    return chooser;
   }
 
   /** Codes a line, or a header's name or value. */
@@ -55,16 +29,26 @@ final class ValueEncoder {
     encode(slot, data, from, to, 0);
   }
 
+  /** Codes bytes that are left to zstd. */
+  void encodeBulk(Slot slot, byte[] data, int from, int to) {
+    speller.inBulk(new Piece(slot, Quotes.NONE, data, from, to, 0));
+  }
+
+  /** Tries first what the slot's last values make likely, because each attempt takes time. */
   void encode(Slot slot, byte[] data, int quotedFrom, int quotedTo, int depth) {
     int quote = Quotes.around(data, quotedFrom, quotedTo);
     int from = quotedFrom + Quotes.length(quote);
     int to = quotedTo - Quotes.length(quote);
-    Chooser chooser = chooser(slot);
     scout.valuesInLine++;
+    if (slot.last == Texts.DROPPED
+        && speller.spellIfPassing(new Piece(slot, quote, data, from, to, depth))) {
+      return;
+    }
+    Chooser chooser = Chooser.of(slot);
     long expected = chooser.expected(model);
     if (model.texts.has(expected)
         && model.texts.holds(model.texts.idOf(expected), data, from, to)) {
-      noteRepeat(model.texts.idOf(expected));
+      speller.origins.noteRepeat(model.texts.idOf(expected));
       encodeExpected(slot, chooser, quote, expected);
       return;
     }
@@ -73,13 +57,30 @@ final class ValueEncoder {
     if (number == Source.NONE) {
       form = forms.guess(data, from, to, form) | quote;
       number = forms.parse(form, data, from, to);
-      if (number == Source.NONE) {
-        encodeText(slot, chooser, quote, data, from, to, depth);
+    }
+    if (number == Source.NONE) {
+      encodeText(new Piece(slot, quote, data, from, to, depth), chooser);
+    } else {
+      chooser.numberForm = form;
+      encodeKnown(slot, chooser, form, number, expected);
+    }
+  }
+
+  private void encodeText(Piece text, Chooser chooser) {
+    int id = text.isStorable() ? find(text) : TextIndex.ABSENT;
+    if (id != TextIndex.ABSENT) {
+      chooser.choose(model, scout, Texts.valueOf(id));
+      if (!speller.origins.isCheaperToRespell(id, text.slot().field, chooser.cost)) {
+        speller.origins.noteRepeat(id);
+        encodeChoice(text.slot(), chooser, text.quote(), Texts.valueOf(id));
         return;
       }
-      chooser.numberForm = form;
     }
-    encodeKnown(slot, chooser, form, number, expected);
+    speller.spell(text);
+  }
+
+  private int find(Piece text) {
+    return speller.index.find(text.data(), text.from(), text.to());
   }
 
   private void encodeKnown(Slot slot, Chooser chooser, int form, long value, long expected) {
@@ -104,180 +105,42 @@ final class ValueEncoder {
     model.learn(slot, choice.op, value);
   }
 
-  private void encodeText(
-      Slot slot, Chooser chooser, int quote, byte[] data, int from, int to, int depth) {
-    boolean storable = depth > 0 ? slot.id != Model.MEMBER : to - from <= MAX_STORED_LINE_BYTES;
-    Shape shape =
-        slot.last == Texts.DROPPED ? templates.match(slot.field, data, from, to, depth) : null;
-    if (shape != null && !(storable && shape.isWorthStoring())) {
-      encodeByTemplate(slot, shape, false, quote, data, from, to, depth);
-      return;
-    }
-    int id = storable ? index.find(data, from, to) : TextIndex.ABSENT;
-    if (id != TextIndex.ABSENT) {
-      chooser.choose(model, scout, Texts.valueOf(id));
-      if (isWorthRecalling(slot, id, chooser.cost)) {
-        encodeChoice(slot, chooser, quote, Texts.valueOf(id));
-        return;
-      }
-    }
-    int uuid = to - from == Uuids.BYTES ? Uuids.sourceOf(data, from, to) : Uuids.NO_UUID;
-    if (uuid != Uuids.NO_UUID) {
-      learnNew(
-          slot, Op.UUID, Uuids.code(model, slot.codeRule(model, Op.UUID, uuid, quote), data, from));
-      return;
-    }
-    shape = shape != null ? shape : templates.find(slot.field, data, from, to, depth);
-    if (shape != null) {
-      encodeByTemplate(
-          slot, shape, storable && shape.isWorthStoring(), quote, data, from, to, depth);
-    } else if (templates.separator() != 0) {
-      encodeMembers(slot, templates.separator(), quote, data, from, to, depth);
-    } else {
-      encodeWithoutTemplate(slot, chooser, quote, data, from, to);
-    }
-  }
-
-  /** Optional members make endless templates, so each member is given a template of its own. */
-  private void encodeMembers(
-      Slot slot, int separator, int quote, byte[] data, int from, int to, int depth) {
-    slot.codeRule(model, Op.MEMBERS, Source.ZERO, quote);
-    Slot member = model.slots.get(Model.MEMBER);
-    for (int at = from, end; at < to; at = end) {
-      end = Tokens.memberEnd(separator, data, at, to);
-      encodeText(member, chooser(member), Quotes.NONE, data, at, end, depth + 1);
-      model.layout.codeLastMember(end == to);
-    }
-    model.learn(slot, Op.MEMBERS, Texts.DROPPED);
-  }
-
-  /** A template with few slots can spell a text for less than it costs to say which it is. */
-  private boolean isWorthRecalling(Slot slot, int id, int cost) {
-    Shape origin = originOf(id);
-    boolean worthIt = origin == null || origin.field != slot.field || cost + Cost.BIT < origin.cost;
-    if (worthIt) {
-      noteRepeat(id);
-    }
-    return worthIt;
-  }
-
-  private @Nullable Shape originOf(int id) {
-    return id < origins.length ? origins[id] : null;
-  }
-
-  private void noteRepeat(int id) {
-    Shape origin = originOf(id);
-    if (origin != null) {
-      origin.repeats++;
-    }
-  }
-
-  private void encodeByTemplate(
-      Slot slot, Shape shape, boolean store, int quote, byte[] data, int from, int to, int depth) {
-    Op op = store ? Op.TEMPLATE : Op.PASSING_TEMPLATE;
-    slot.codeRule(model, op, Source.ZERO, quote);
-    templates.encode(shape, data, from, to, depth);
-    if (op == Op.TEMPLATE) {
-      int id = model.texts.add(data, from, to);
-      if (id >= origins.length) {
-        origins = Arrays.copyOf(origins, id + id / 2 + 16);
-      }
-      origins[id] = shape;
-      shape.stores++;
-      learnNew(slot, op, id);
-    } else {
-      model.learn(slot, op, Texts.DROPPED);
-    }
-  }
-
-  private void encodeWithoutTemplate(
-      Slot slot, Chooser chooser, int quote, byte[] data, int from, int to) {
-    boolean binary = Content.isBinary(data, from, to);
-    boolean code = binary || Content.isCode(data, from, to) || Content.isNoise(data, from, to);
-    if (to - from > (binary ? MAX_BINARY_BYTES : code ? MAX_NOISE_BYTES : MAX_WORDS_BYTES)) {
-      encodeBulk(slot, quote, data, from, to);
-    } else if (code) {
-      chooser.alphabet = Alphabet.fitting(chooser.alphabet, data, from, to);
-      encodeCode(slot, chooser.alphabet, quote, data, from, to);
-    } else {
-      encodeWords(slot, quote, data, from, to);
-    }
-  }
-
-  private void encodeCode(Slot slot, int alphabet, int quote, byte[] data, int from, int to) {
-    Rule rule = slot.codeRule(model, Op.CODE, alphabet, quote);
-    learnNew(slot, Op.CODE, Codes.code(model, slot, rule, data, from, to));
-  }
-
-  private void encodeWords(Slot slot, int quote, byte[] data, int from, int to) {
-    slot.codeRule(model, Op.WORDS, Source.ZERO, quote);
-    learnNew(slot, Op.WORDS, words.encode(slot.field, data, from, to));
-  }
-
-  void encodeBulk(Slot slot, int quote, byte[] data, int from, int to) {
-    Rule rule = slot.codeRule(model, Op.BULK, Source.ZERO, quote);
-    Numbers.codeCount(model.odds, rule.numbers(model.odds), to - from, to - from);
-    bulk.put(data, from, to - from);
-    model.learn(slot, Op.BULK, Texts.DROPPED);
-  }
-
-  private void learnNew(Slot slot, Op op, int id) {
-    index.add(id);
-    model.learn(slot, op, Texts.valueOf(id));
-  }
-
   /** Codes a literal of a template's definition, and returns the id of its text. */
   int encodeLiteral(byte[] data, int from, int to) {
-    Slot slot = model.slots.get(Model.LITERAL);
-    int id = index.find(data, from, to);
+    Piece text = new Piece(model.slots.get(Model.LITERAL), Quotes.NONE, data, from, to, 0);
+    int id = find(text);
     if (id == TextIndex.ABSENT) {
-      encodeWords(slot, Quotes.NONE, data, from, to);
+      speller.inWords(text);
     } else {
-      encodePart(slot, Form.TEXT, Texts.valueOf(id));
+      encodeInDefinition(text.slot(), Form.TEXT, Texts.valueOf(id));
     }
-    return model.texts.idOf(slot.last);
+    return model.texts.idOf(text.slot().last);
   }
 
   void encodeSlotCode(int code) {
-    encodePart(model.slots.get(Model.SLOT_CODE), Form.of(Form.DECIMAL, 0, 0), code);
+    encodeInDefinition(model.slots.get(Model.SLOT_CODE), Form.of(Form.DECIMAL, 0, 0), code);
   }
 
-  private void encodePart(Slot slot, int form, long value) {
-    Chooser chooser = chooser(slot);
-    scout.valuesInLine = 2;
+  private void encodeInDefinition(Slot slot, int form, long value) {
+    Chooser chooser = Chooser.of(slot);
+    scout.valuesInLine = DEFINITION_KEYS;
     encodeKnown(slot, chooser, form, value, chooser.expected(model));
   }
 
   void save(Bytes out) {
-    templates.save(out);
-    model.slots.forEach(slot -> chooser(slot).save(out));
-    for (int id = 0; id < model.texts.count(); id++) {
-      Shape origin = originOf(id);
-      out.putVarint(origin == null ? 0 : origin.field.id + 1L);
-      if (origin != null) {
-        out.putVarint(origin.index);
-      }
-    }
+    speller.templates.save(out);
+    speller.origins.save(out, model);
+    model.slots.forEach(slot -> Chooser.of(slot).save(out));
   }
 
   /** Reads what was saved for the model that was just restored. */
   void restore(ByteReader in) {
-    templates.restore(in);
-    model.slots.forEach(slot -> chooser(slot).restore(in));
-    origins = new Shape[model.texts.count()];
-    for (int id = 0; id < origins.length; id++) {
-      int field = in.getCount(model.fieldCount()) - 1;
-      if (field >= 0) {
-        origins[id] = templates.shape(model.field(field), in.getCount(Model.MAX_TEMPLATES));
-      }
-    }
+    speller.templates.restore(in);
+    speller.origins.restore(in, model);
+    model.slots.forEach(slot -> Chooser.of(slot).restore(in, model));
   }
 
   long memoryBytes() {
-    return (long) CHOOSER_BYTES * model.slots.size()
-        + (long) Integer.BYTES * origins.length
-        + index.memoryBytes()
-        + words.memoryBytes()
-        + templates.memoryBytes();
+    return (long) CHOOSER_BYTES * model.slots.size() + speller.memoryBytes();
   }
 }

@@ -11,6 +11,7 @@ final class WordsEncoder {
   /** A word of a lower rank is cheaper by that than as a recent one. */
   private static final int COMMON_WORDS = 48;
 
+  private static final long EIGHT_LOWER = 0x0101010101010101L * Ascii.LOWER_CASE;
   private static final int MIN_TABLE = 1 << 9;
   private static final int MAX_TABLE = 1 << 15;
 
@@ -24,6 +25,9 @@ final class WordsEncoder {
 
   private int indexed;
   private int copyFrom;
+
+  /** Whether a small word came last. Copies seldom begin there, and looking takes time. */
+  private boolean inSentence;
 
   WordsEncoder(Model model) {
     texts = model.texts;
@@ -65,7 +69,8 @@ final class WordsEncoder {
   }
 
   private int encodeItem(byte[] data, int at, int end) {
-    int length = copyLength(data, at, end);
+    int length = inSentence && data[at] == ' ' ? 0 : copyLength(data, at, end);
+    inSentence = false;
     if (length >= WORTHWHILE_COPY_BYTES) {
       words.codeKind(Words.COPY);
       words.codeCopyLength(length, length);
@@ -74,6 +79,7 @@ final class WordsEncoder {
     }
     int spaced = data[at] == ' ' && at + 1 < end ? Words.SPACED : 0;
     if (Ascii.isLetter(data[at + spaced])) {
+      inSentence = spaced != 0 && Ascii.isLower(data[at + spaced]);
       return encodeWord(data, at + spaced, end, spaced);
     }
     words.codeKind(Words.BYTE);
@@ -107,8 +113,8 @@ final class WordsEncoder {
   private int encodeWord(byte[] data, int start, int limit, int spaced) {
     int end = wordEnd(data, start, Math.min(limit, start + Letters.MAX_WORD_BYTES));
     int length = end - start;
-    for (int i = 0; i < length; i++) {
-      letters[i] = (byte) (data[start + i] | Ascii.LOWER_CASE);
+    for (int i = 0; i < length; i += Long.BYTES) {
+      LittleEndian.putLong(letters, i, Ascii.eightBytes(data, start + i) | EIGHT_LOWER);
     }
     int style = spaced + letterCase(data, start, end);
     int word = index.find(letters, 0, length);
@@ -122,7 +128,7 @@ final class WordsEncoder {
       words.codeRanked(rank);
     } else {
       words.codeKind(style + Words.NEW);
-      index.add(words.codeNew(letters, length));
+      index.addSought(words.codeNew(letters, length));
     }
     return end;
   }

@@ -21,7 +21,7 @@ class SizeTest {
 
   @ParameterizedTest
   @EnumSource
-  void eventsAreRecognizedAndTakeHalfOfZstd(Kind kind) {
+  void eventsAreRecognizedAndFarSmallerThanWithZstd(Kind kind) {
     Batch batch = Spans.of(EventSamples.lines(kind, 1, 1 << 20));
     assertThat(Spans.TEXT.recognizes(batch)).isTrue();
     assertThat(Spans.roundTrip(batch)).isLessThan(zstdSize(batch) * 6 / 10);
@@ -55,6 +55,20 @@ class SizeTest {
       valuesOnly.add(null, List.of(), event.value());
     }
     return (Spans.roundTrip(whole) - Spans.roundTrip(valuesOnly)) / 3000.0;
+  }
+
+  @Test
+  void optionalMembersCostLittleMoreThanTheBitThatSaysSo() {
+    Random random = new Random(5);
+    StringBuilder lines = new StringBuilder();
+    for (int line = 0; line < 3000; line++) {
+      lines.append("{\"n\":").append(line);
+      for (char key = 'a'; key < 'a' + 24; key++) {
+        lines.append(random.nextBoolean() ? ",\"" + key + "\":\"yes\"" : "");
+      }
+      lines.append("}\n");
+    }
+    assertThat(Spans.roundTrip(lines.toString().getBytes(UTF_8))).isLessThan(3000 * 5);
   }
 
   @Test
