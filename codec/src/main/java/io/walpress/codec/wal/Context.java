@@ -32,11 +32,11 @@ final class Context {
   /** Its last heap tuple's block; above it the item number. */
   static final int TUPLE_ADDRESS = 9;
 
-  /** Words from the start of that tuple's attributes, and then from their end. */
+  /** Words from the start of that tuple's attributes, and then its last eight bytes. */
   static final int TUPLE = 10;
 
-  static final int TUPLE_HEAD_WORDS = 6;
-  static final int TUPLE_FOOT_WORDS = 2;
+  static final int TUPLE_HEAD_WORDS = 5;
+  static final int TUPLE_END = TUPLE + TUPLE_HEAD_WORDS;
 
   private Context() {}
 

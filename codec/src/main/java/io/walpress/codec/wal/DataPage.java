@@ -73,6 +73,21 @@ final class DataPage {
     return pointer >>> 17;
   }
 
+  /**
+   * How many line pointers from {@code index} on, and before {@code end}, differ only in that each
+   * tuple lies right below the one before. The run stops short of offsets below {@code lowest}.
+   */
+  static int runLength(byte[] data, int at, int index, int end, int lowest) {
+    int pointer = pointer(data, at, index);
+    int step = WalRecord.align(length(pointer));
+    int room = step == 0 ? 0 : offset(pointer) - lowest;
+    int next = index + 1;
+    while (next < end && (room -= step) >= 0 && pointer(data, at, next) == (pointer -= step)) {
+      next++;
+    }
+    return next - index;
+  }
+
   /** Whether a line pointer leads to a tuple between those two offsets. */
   static boolean hasTuple(int pointer, int upper, int special) {
     int offset = offset(pointer);

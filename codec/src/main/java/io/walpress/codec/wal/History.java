@@ -3,7 +3,6 @@ package io.walpress.codec.wal;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.wal.rows.RowCoder;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A span's recent bytes without their page headers, and the WAL records that the current frame has
@@ -25,8 +24,8 @@ final class History {
   /** Where the last WAL record and its padding end, which may be in a frame to come. */
   int recordsEnd;
 
-  /** The class of the last WAL record. */
-  private @Nullable RecordClass lastClass;
+  /** The id of the last WAL record's class. */
+  private int lastClass;
 
   History(RowCoder rows, RecordModel model) {
     this.rows = rows;
@@ -37,7 +36,6 @@ final class History {
     bytes.clear();
     count = 0;
     recordsEnd = 0;
-    lastClass = null;
   }
 
   /** Begins a frame of at most so many bytes, which belong at the position that it returns. */
@@ -65,8 +63,9 @@ final class History {
     bytes.resize(model.window.to);
     // The encoder looks past the end here and there, and its choices should not be left to chance.
     Arrays.fill(rows.data, bytes.size(), bytes.size() + RowCoder.SLACK_BYTES, (byte) 0);
-    if (count > 0 && lastClass != null) {
-      model.codeBody(lastClass, starts[0], WalRecord.length(rows.data, starts[0]));
+    if (count > 0 && model.classes.get(lastClass).compact == null) {
+      model.codeBody(
+          model.classes.get(lastClass), starts[0], WalRecord.length(rows.data, starts[0]));
     }
   }
 
@@ -83,7 +82,7 @@ final class History {
     }
     starts[count++] = at;
     recordsEnd = at + WalRecord.align(length);
-    lastClass = type;
+    lastClass = type.id;
   }
 
   /** The number of WAL records that reach into the frame. */

@@ -54,12 +54,7 @@ final class LinePointers {
     int pointer = DataPage.pointer(data, at, index);
     int length = DataPage.length(pointer);
     int step = WalRecord.align(length);
-    int more = 0;
-    while (index + more + 1 < end
-        && DataPage.offset(pointer) >= (more + 1) * step
-        && DataPage.pointer(data, at, index + more + 1) == pointer - (more + 1) * step) {
-      more++;
-    }
+    int more = DataPage.runLength(data, at, index, end, 0) - 1;
     int miss = DataPage.offset(pointer) - (lastOffset - step);
     long distance = (length == 0 ? DataPage.offset(pointer) : miss >> 3) & 0xFFFF;
     int flags = DataPage.flags(pointer) | (length == 0 ? 0 : miss & 7) << 2;

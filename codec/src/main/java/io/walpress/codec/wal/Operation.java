@@ -14,11 +14,11 @@ enum Operation {
   /** The data is tuples, each after its length. */
   HEAP_MULTI_INSERT,
 
-  /** The data is an index tuple. The main data begins with its item number. */
-  BTREE_INSERT,
-
   /** The data of both halves is index tuples. */
   BTREE_SPLIT,
+
+  /** Pruning, vacuuming or deduplicating. The data is mostly 16-bit item numbers. */
+  ITEM_LIST,
 
   OTHER;
 
@@ -36,7 +36,10 @@ enum Operation {
   private static final int HEAP = 10;
   private static final int BTREE = 11;
 
-  static Operation of(int resourceManager, int info) {
+  /** The operation of the WAL record at {@code at}. */
+  static Operation of(byte[] data, int at) {
+    int resourceManager = data[at + WalRecord.RESOURCE_MANAGER] & 0xFF;
+    int info = data[at + WalRecord.INFO];
     int code = info & (resourceManager == BTREE ? 0xF0 : 0x70);
     return switch (resourceManager << Byte.SIZE | code) {
       case TRANSACTION << 8,
@@ -47,8 +50,15 @@ enum Operation {
       case HEAP << 8 -> HEAP_INSERT;
       case HEAP << 8 | 0x20, HEAP << 8 | 0x40 -> HEAP_UPDATE;
       case HEAP2 << 8 | 0x50 -> HEAP_MULTI_INSERT;
-      case BTREE << 8 -> BTREE_INSERT;
+
       case BTREE << 8 | 0x30, BTREE << 8 | 0x40 -> BTREE_SPLIT;
+      case (HEAP2 << 8) | 0x10,
+          (HEAP2 << 8) | 0x20,
+          (HEAP2 << 8) | 0x30,
+          (BTREE << 8) | 0x60,
+          (BTREE << 8) | 0x70,
+          (BTREE << 8) | 0xC0 ->
+          ITEM_LIST;
       default -> OTHER;
     };
   }

@@ -44,21 +44,21 @@ final class PackedTuples {
   }
 
   void codeIndex(Relation relation, int at, int length) {
-    code(relation, -1, at, at + length, 0);
+    code(relation, false, at, at + length, 0);
   }
 
-  void codeHeap(Relation relation, int tupleTable, int at, int length, int mainBytes) {
-    code(relation, tupleTable, at, at + length, mainBytes - at);
+  void codeHeap(Relation relation, int at, int length, int mainBytes) {
+    code(relation, true, at, at + length, mainBytes - at);
     if (window.reaches(at + length) && mainBytes + length <= serverBuffer.length) {
       System.arraycopy(rows.data, at, serverBuffer, mainBytes, length);
     }
   }
 
-  private void code(Relation relation, int heapTable, int start, int end, int toBuffer) {
+  private void code(Relation relation, boolean heap, int start, int end, int toBuffer) {
     if (start >= window.to || end <= window.from) {
       return;
     }
-    boolean heap = heapTable >= 0;
+
     Table lengths = tables.numbers(relation.tupleLengths);
     int limit = Math.min(end, window.to);
     int at = start < window.from ? skipKnown(start, limit, heap) : start;
@@ -72,9 +72,11 @@ final class PackedTuples {
       }
       rows.data[at] = padding == 0 ? rows.data[at] : (byte) (announced >>> Short.SIZE);
       at += padding;
-      rows.state[Context.ITEM] = length;
+      rows.state[Context.ITEM] = length - (long) HEAP_HEADER_BYTES;
       rows.row(
-          heap ? tables.varying(heapTable) : tables.byLength(relation.indexTuples, length),
+          heap
+              ? tables.varying(relation.multiInserted)
+              : tables.byLength(relation.indexTuples, length),
           at,
           length);
       at += length;

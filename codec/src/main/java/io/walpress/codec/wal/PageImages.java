@@ -74,20 +74,21 @@ final class PageImages {
     int origin = at + length - DataPage.BYTES;
     int tupleBytes = 0;
     long padding = 0;
-    for (int i = pointersInReach(at) - 1; i >= 0; i--) {
+    for (int i = 0, end = pointersInReach(at), count; i < end; i += count) {
       int pointer = DataPage.pointer(data, at, i);
       int tupleLength = DataPage.length(pointer);
-      if (!DataPage.hasTuple(pointer, upper, special)) {
-        if (tupleLength > 0) {
-          return OPAQUE;
-        }
-        continue;
+      if (tupleLength > 0 && !DataPage.hasTuple(pointer, upper, special)) {
+        return OPAQUE;
       }
+      count = DataPage.runLength(data, at, i, end, upper);
       int lastWordAt = origin + DataPage.offset(pointer) + (tupleLength & -WORD);
-      if (tupleLength % WORD != 0 && window.reaches(lastWordAt + WORD)) {
-        padding |= LittleEndian.getLong(data, lastWordAt) >>> (tupleLength * Byte.SIZE);
+      for (int k = 0; tupleLength % WORD != 0 && k < count; k++) {
+        if (window.reaches(lastWordAt + WORD)) {
+          padding |= LittleEndian.getLong(data, lastWordAt) >>> (tupleLength * Byte.SIZE);
+        }
+        lastWordAt -= WalRecord.align(tupleLength);
       }
-      tupleBytes += tupleLength;
+      tupleBytes += tupleLength * count;
     }
     return tupleBytes > special - upper ? OPAQUE : padding == 0 ? ZERO_PADDING : STALE_PADDING;
   }
@@ -98,40 +99,37 @@ final class PageImages {
     int upper = DataPage.upper(data, at);
     int special = DataPage.special(data, at);
     int room = special - upper;
-    int runStart = 0;
-    int runEnd = 0;
-    for (int i = 0; i < pointers; i++) {
+    for (int i = 0, count; i < pointers; i += count) {
       int pointer = DataPage.pointer(data, at, i);
       int offset = DataPage.offset(pointer);
       int length = DataPage.length(pointer);
-      int end = offset + WalRecord.align(length);
-      if (!DataPage.hasTuple(pointer, upper, special)
-          || !window.holds(origin + offset, end - offset)) {
+      int step = WalRecord.align(length);
+      count = 1;
+      if (!DataPage.hasTuple(pointer, upper, special) || !window.holds(origin + offset, step)) {
         continue;
       }
-      if ((room -= length) < 0) {
+      if (!stalePadding) {
+        count = DataPage.runLength(data, at, i, pointers, Math.max(upper, window.from - origin));
+      }
+      if ((room -= length * count) < 0) {
         throw new DamagedException("a page's tuples overlap");
       }
-      if (rows.decoding) {
+      int lowest = offset - (count - 1) * step;
+      for (int end = offset + step; rows.decoding && length < step && end > lowest; end -= step) {
         LittleEndian.putLong(data, origin + end - WORD, 0);
       }
-      rows.state[Context.ITEM] = i + 1L;
-      rows.row(
+      rows.rowsDownwards(
           special == DataPage.BYTES
               ? tables.varying(relation.heapTuples)
               : tables.byLength(relation.indexTuples, length),
           origin + offset,
-          length);
+          length,
+          count);
       if (stalePadding) {
-        rows.loose(origin + offset + length, end - offset - length);
+        rows.loose(origin + offset + length, step - length);
       }
-      if (end != runStart) {
-        covered.set(runStart / WORD, runEnd / WORD);
-        runEnd = end;
-      }
-      runStart = offset;
+      covered.set(lowest / WORD, (offset + step) / WORD);
     }
-    covered.set(runStart / WORD, runEnd / WORD);
   }
 
   private void codeSpecial(Relation relation, int origin, int special) {

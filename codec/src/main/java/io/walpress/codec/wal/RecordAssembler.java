@@ -63,7 +63,7 @@ final class RecordAssembler {
     int resourceManager = head[WalRecord.RESOURCE_MANAGER] & 0xFF;
     int info = head[WalRecord.INFO] & 0xFF;
     boolean endsTransaction =
-        Operation.of(resourceManager, info) == Operation.TRANSACTION_END
+        Operation.of(head, 0) == Operation.TRANSACTION_END
             && layout.blockCount == 0
             && layout.mainBytes >= Long.BYTES;
     Instant time =

@@ -54,19 +54,28 @@ final class RecordClass {
   final boolean hasXid;
   final int headerBytes;
   final Block[] blocks;
+
+  /** The layout of the one row, if the class is a compact one. All its lengths are then fixed. */
+  final @Nullable CompactRow compact;
+
+  /** For the compact row, or else for the headers after the fixed one. */
   final Table headers;
 
+  final @Nullable Block firstBlock;
+
   /** For what comes next in the same transaction. */
-  final Table steps;
+  final int steps;
 
   final int mainTables;
 
-  /** Two tables for whole heap tuples: against the last one, and against the old version. */
-  final int tupleTables;
+  /** For lists of item numbers. */
+  final int itemPairs;
 
   /** The next class with the same hash. */
   @Nullable RecordClass collision;
 
+  private final int minLength;
+  private final int maxLength;
   private final int mainLengthShift;
   private final long[] pattern;
   private final long[] mask;
@@ -76,15 +85,25 @@ final class RecordClass {
     this.definition = definition;
     this.blocks = blocks;
     info = LittleEndian.getInt(definition, WalRecord.INFO);
-    operation = Operation.of(info >>> Byte.SIZE & 0xFF, info & 0xFF);
+    operation = Operation.of(definition, 0);
     hasXid = LittleEndian.getInt(definition, WalRecord.XID) != 0;
     headerBytes = layout.headerBytes;
     mainLengthShift = Integer.SIZE - layout.mainLengthBytes * Byte.SIZE;
-    headers = tables.closed(tables.reserve(1), headerBytes - WalRecord.HEADER_BYTES);
-    steps = tables.symbols(tables.reserve(1));
-    mainTables = tables.reserve(Tables.BY_LENGTH);
-    tupleTables = tables.reserve(2);
-    byte[] constant = constantBytes(layout);
+    firstBlock = blocks.length == 0 ? null : blocks[0];
+
+    int length = WalRecord.length(definition, 0);
+    int maxCompactLength = CompactRow.maxLength(operation, layout);
+    compact = length <= maxCompactLength ? new CompactRow(layout) : null;
+    minLength = compact != null ? length : maxCompactLength + 1;
+    maxLength = compact != null ? length : RecordModel.MAX_RECORD_BYTES;
+    headers =
+        tables.closed(
+            tables.reserve(1),
+            compact != null ? compact.bytes() : headerBytes - WalRecord.HEADER_BYTES);
+    steps = tables.reserve(1);
+    mainTables = tables.reserve(compact != null ? 0 : Tables.BY_LENGTH);
+    itemPairs = tables.reserve(1);
+    byte[] constant = constantBytes(layout, compact != null);
     byte[] padded = Arrays.copyOf(definition, constant.length);
     pattern = new long[(constant.length - WalRecord.INFO) / Long.BYTES];
     mask = new long[pattern.length];
@@ -95,14 +114,18 @@ final class RecordClass {
   }
 
   /** Marks the bytes of the headers that all WAL records of the class share. */
-  private static byte[] constantBytes(RecordLayout layout) {
+  private static byte[] constantBytes(RecordLayout layout, boolean fixedLengths) {
     byte[] constant = new byte[WalRecord.align(layout.headerBytes)];
-    Arrays.fill(constant, 0, layout.headerBytes - layout.mainLengthBytes, (byte) -1);
+    Arrays.fill(
+        constant, 0, layout.headerBytes - (fixedLengths ? 0 : layout.mainLengthBytes), (byte) -1);
     clear(constant, WalRecord.CRC, Integer.BYTES);
     clear(constant, layout.topXidAt, Integer.BYTES);
     for (int i = 0; i < layout.blockCount; i++) {
       RecordLayout.Block block = layout.blocks[i];
-      clear(constant, block.at + RecordLayout.DATA_LENGTH, block.dataBytes > 0 ? Short.BYTES : 0);
+      clear(
+          constant,
+          block.at + RecordLayout.DATA_LENGTH,
+          block.dataBytes > 0 && !fixedLengths ? Short.BYTES : 0);
       clear(constant, block.at + RecordLayout.IMAGE_LENGTH, block.hasImage ? 2 * Short.BYTES : 0);
       clear(constant, block.holeBytesAt, Short.BYTES);
       clear(constant, block.numberAt, Integer.BYTES);
@@ -116,6 +139,10 @@ final class RecordClass {
 
   /** Whether the WAL record at {@code at} is of this class, and its lengths add up. */
   boolean matches(byte[] data, int at) {
+    int length = WalRecord.length(data, at);
+    if (length < minLength || length > maxLength) {
+      return false;
+    }
     long wrong = 0;
     for (int i = 0; i < mask.length; i++) {
       wrong |=
@@ -123,16 +150,24 @@ final class RecordClass {
     }
     return wrong == 0
         && hasXid == (LittleEndian.getInt(data, at + WalRecord.XID) != 0)
-        && length(data, at) == WalRecord.length(data, at);
+        && length(data, at) == length;
   }
 
   /** The length that the headers after the fixed one add up to. */
   long length(byte[] data, int at) {
+    if (compact != null) {
+      return maxLength;
+    }
     long length = headerBytes + Integer.toUnsignedLong(mainBytes(data, at));
     for (Block block : blocks) {
       length += block.dataBytes(data, at) + block.imageBytes(data, at);
     }
     return length;
+  }
+
+  /** How much of a WAL record must be there before any of it is coded. */
+  int leadBytes() {
+    return compact != null ? maxLength : headerBytes;
   }
 
   int mainBytes(byte[] data, int at) {

@@ -6,10 +6,8 @@ import io.walpress.codec.DamagedException;
 import io.walpress.codec.LittleEndian;
 import io.walpress.codec.wal.rows.Tables;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,54 +16,77 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordClasses {
   private static final int HASH_BITS = 12;
+  private static final int MIXER = 0x9E3779B1;
 
   private final Tables tables;
   private final RecordLayout layout = new RecordLayout();
-  private final List<RecordClass> classes = new ArrayList<>();
+
   private final Map<ByteBuffer, Relation> relations = new HashMap<>();
   private final @Nullable RecordClass[] byHash = new RecordClass[1 << HASH_BITS];
   private final byte[] padded = new byte[2 * RecordLayout.MAX_HEADER_BYTES];
+
+  private RecordClass[] classes = new RecordClass[64];
+  private int size;
 
   RecordClasses(Tables tables) {
     this.tables = tables;
   }
 
   void reset() {
-    classes.clear();
+    Arrays.fill(classes, null);
+    size = 0;
     relations.clear();
     Arrays.fill(byHash, null);
   }
 
   int size() {
-    return classes.size();
+    return size;
   }
 
   RecordClass get(int id) {
-    return classes.get(id);
+    return classes[id];
   }
 
   /** The class of the WAL record at {@code at}, if it is a known one. */
   @Nullable RecordClass find(byte[] data, int at) {
-    RecordClass found = byHash[hash(data, at)];
+    int key = key(data, at);
+    RecordClass compact = find(key + WalRecord.length(data, at), data, at);
+    return compact != null ? compact : find(key, data, at);
+  }
+
+  private @Nullable RecordClass find(int key, byte[] data, int at) {
+    RecordClass found = byHash[(key * MIXER) >>> -HASH_BITS];
     while (found != null && !found.matches(data, at)) {
       found = found.collision;
     }
     return found;
   }
 
-  /** Hashes some bytes that a class fixes: the operation, and the first block's relation. */
-  private static int hash(byte[] data, int at) {
-    int key = LittleEndian.getShort(data, at + WalRecord.INFO);
+  /**
+   * Some bytes that a class fixes: the operation, and the first block's relation. A compact class
+   * adds its length.
+   */
+  private static int key(byte[] data, int at) {
+    int key = LittleEndian.getShort(data, at + WalRecord.INFO) << Byte.SIZE;
     int first = at + WalRecord.HEADER_BYTES;
     if (data[first] == 0 && WalRecord.length(data, at) > WalRecord.HEADER_BYTES) {
-      key += RecordLayout.relationNumberOfFirstBlock(data, first) << Short.SIZE;
+      key += RecordLayout.relationNumberOfFirstBlock(data, first) * MIXER;
     }
-    return (key * 0x9E3779B1) >>> -HASH_BITS;
+    return key;
   }
 
   /** The length of the headers of the WAL record at {@code at}, or -1 if they make no sense. */
   int headerBytes(byte[] data, int at) {
     return layout.parseAnyVersion(data, at) ? layout.headerBytes : -1;
+  }
+
+  /** What {@link RecordClass#leadBytes} would be for the WAL record at {@code at}, or else -1. */
+  int leadBytes(byte[] data, int at) {
+    int length = WalRecord.length(data, at);
+    int headerBytes = headerBytes(data, at);
+    return headerBytes > 0 && length <= CompactRow.maxLength(Operation.of(data, at), layout)
+        ? length
+        : headerBytes;
   }
 
   /** Adds the class that these headers define. */
@@ -78,9 +99,13 @@ final class RecordClasses {
     for (int i = 0; i < blocks.length; i++) {
       blocks[i] = new RecordClass.Block(layout.blocks[i], relation(layout.blocks[i]), tables);
     }
-    RecordClass added = new RecordClass(classes.size(), definition, layout, blocks, tables);
-    classes.add(added);
-    int hash = hash(padded, 0);
+    RecordClass added = new RecordClass(size, definition, layout, blocks, tables);
+    if (size == classes.length) {
+      classes = Arrays.copyOf(classes, size * 2);
+    }
+    classes[size++] = added;
+    int hash =
+        ((key(padded, 0) + (added.compact != null ? added.leadBytes() : 0)) * MIXER) >>> -HASH_BITS;
     added.collision = byHash[hash];
     byHash[hash] = added;
     return added;
@@ -99,8 +124,8 @@ final class RecordClasses {
   }
 
   void save(Bytes out) {
-    out.putVarint(classes.size());
-    for (RecordClass saved : classes) {
+    out.putVarint(size);
+    for (RecordClass saved : Arrays.copyOf(classes, size)) {
       out.putVarint(saved.definition.length);
       out.put(saved.definition);
     }

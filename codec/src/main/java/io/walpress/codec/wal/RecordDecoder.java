@@ -55,18 +55,21 @@ final class RecordDecoder {
     byte[] data = rows.data;
     model.makeRoom();
     RecordClass type = model.transactions.decode(at);
-    model.codeHeaders(type, at);
+    model.codeLead(type, at);
     long length = type.length(data, at);
-    if (length > RecordModel.MAX_RECORD_BYTES || !model.window.reaches(at + type.headerBytes)) {
+    if (length > RecordModel.MAX_RECORD_BYTES || !model.window.reaches(at + type.leadBytes())) {
       throw new DamagedException("a WAL record is longer than it can be");
     }
     LittleEndian.putLong(
         data, at, Context.pair((int) length, type.hasXid ? model.transactions.xid() : 0));
     LittleEndian.putLong(data, at + WalRecord.PREVIOUS, model.lastLsn);
     LittleEndian.putInt(data, at + WalRecord.INFO, type.info);
-    clearPadding(at, (int) length);
+
     model.advance((int) length);
-    model.codeBody(type, at, (int) length);
+    if (type.compact == null) {
+      model.codeBody(type, at, (int) length);
+    }
+    clearPadding(at, (int) length);
     history.add(type, at, (int) length);
   }
 

@@ -4,7 +4,6 @@ import io.walpress.codec.Bytes;
 import io.walpress.codec.LittleEndian;
 import io.walpress.codec.wal.rows.RowEncoder;
 import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the WAL records in a frame's bytes and codes them. For one thread at a time.
@@ -20,8 +19,10 @@ final class RecordEncoder {
   private final CRC32C crc = new CRC32C();
   private final Bytes repairs = new Bytes();
 
-  /** What {@link #isRecord} found: the class, or null for a new one. */
-  private @Nullable RecordClass found;
+  /**
+   * What {@link #isRecord} found: the id of the class, which may be the next one not yet defined.
+   */
+  private int found;
 
   private int lastRepairAt;
 
@@ -83,13 +84,14 @@ final class RecordEncoder {
         || previous % WalRecord.ALIGNMENT != 0) {
       return false;
     }
-    found = model.classes.find(data, at);
-    int headerBytes = found != null ? found.headerBytes : model.classes.headerBytes(data, at);
-    // Headers without a body are too easily imitated, unless the CRC agrees.
-    return headerBytes > 0
-        && model.window.reaches(at + headerBytes)
-        && at + headerBytes > model.window.from
-        && (headerBytes > WalRecord.HEADER_BYTES || hasRightCrc(at, headerBytes));
+    RecordClass known = model.classes.find(data, at);
+    found = known != null ? known.id : model.classes.size();
+    int leadBytes = known != null ? known.leadBytes() : model.classes.leadBytes(data, at);
+    // A fixed header with nothing after it is too easily imitated, unless the CRC agrees.
+    return leadBytes > 0
+        && model.window.reaches(at + leadBytes)
+        && at + leadBytes > model.window.from
+        && (leadBytes > WalRecord.HEADER_BYTES || hasRightCrc(at, leadBytes));
   }
 
   private void encodeChain(int at, Bytes outline) {
@@ -111,10 +113,12 @@ final class RecordEncoder {
 
   private void encodeRecord(int at) {
     int length = WalRecord.length(rows.data, at);
-    RecordClass type = model.transactions.encode(at, model.makeRoom() ? null : found);
-    model.codeHeaders(type, at);
+    RecordClass type = model.transactions.encode(at, model.makeRoom() ? 0 : found);
+    model.codeLead(type, at);
     model.advance(length);
-    model.codeBody(type, at, length);
+    if (type.compact == null) {
+      model.codeBody(type, at, length);
+    }
     history.add(type, at, length);
     if (!model.window.reaches(at + length) || !hasRightCrc(at, length)) {
       repair(at + WalRecord.CRC, Integer.BYTES);

@@ -136,8 +136,7 @@ final class RecordLayout {
    */
   static int relationNumberOfFirstBlock(byte[] data, int tagAt) {
     boolean hasImage = (data[tagAt + BLOCK_FLAGS] & HAS_IMAGE) != 0;
-    int number = LittleEndian.getInt(data, tagAt + (hasImage ? 17 : 12));
-    return number ^ number >>> Short.SIZE;
+    return LittleEndian.getInt(data, tagAt + (hasImage ? 17 : 12));
   }
 
   private Block parseBlock(byte[] data, int start, int tagAt, int magic) {

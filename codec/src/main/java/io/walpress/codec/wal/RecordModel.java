@@ -20,6 +20,9 @@ final class RecordModel {
   /** A heap tuple's row begins this much early, so that its attributes are aligned in it. */
   private static final int TUPLE_LEAD = 2;
 
+  /** A longer list of item numbers is not one row. */
+  private static final int MAX_ITEM_ROW_BYTES = 32;
+
   private static final int LAST_ITEM_BITS = 12;
 
   final RecordClasses classes;
@@ -34,6 +37,8 @@ final class RecordModel {
 
   /** By a hash of the page, the item that was last added to it. */
   private final char[] lastItems = new char[1 << LAST_ITEM_BITS];
+
+  private final long[] gathered = new long[RecordLayout.MAX_HEADER_BYTES / Long.BYTES];
 
   /** The LSN of the last WAL record, which the next one holds. */
   long lastLsn;
@@ -90,12 +95,39 @@ final class RecordModel {
     tables.restore(in);
   }
 
-  /** Codes the headers after the fixed one, which must lie in the window. */
-  void codeHeaders(RecordClass type, int at) {
-    if (type.blocks.length > 0) {
-      context[Context.RELATION_BLOCKS] = type.blocks[0].relation.blocks;
+  /** Codes a WAL record's {@link RecordClass#leadBytes}, but for the fixed header. */
+  void codeLead(RecordClass type, int at) {
+    Block first = type.firstBlock;
+    if (first != null) {
+      context[Context.RELATION_BLOCKS] = first.relation.blocks;
+      context[Context.ITEM] = first.relation.lastItem;
     }
-    rows.row(type.headers, at + WalRecord.HEADER_BYTES, type.headerBytes - WalRecord.HEADER_BYTES);
+    CompactRow compact = type.compact;
+    if (compact == null) {
+      rows.row(
+          type.headers, at + WalRecord.HEADER_BYTES, type.headerBytes - WalRecord.HEADER_BYTES);
+      return;
+    }
+    int word = type.headers.headWord;
+    if (rows.decoding) {
+      rows.words(type.headers, gathered);
+      compact.scatter(context, word, rows.data, at);
+    } else {
+      compact.gather(rows.data, at, gathered);
+      rows.words(type.headers, gathered);
+    }
+    if (compact.mainWord >= 0) {
+      noteMain(type, context[word + compact.mainWord]);
+    }
+    if (first != null) {
+      int number = first.number(rows.data, at);
+      noteBlock(first, number);
+      if (type.operation == Operation.HEAP_UPDATE && compact.mainWord >= 0) {
+        int item = LittleEndian.getShort(rows.data, at + type.leadBytes() - Short.BYTES);
+        first.relation.lastItem = item;
+        context[Context.TUPLE_ADDRESS] = Context.pair(number, item);
+      }
+    }
   }
 
   /** Moves {@link #lastLsn} on to the WAL record at hand. */
@@ -111,21 +143,31 @@ final class RecordModel {
     int mainBytes = type.mainBytes(data, at);
     int mainAt = at + length - mainBytes;
     boolean whole = window.reaches(at + length);
-    if (type.blocks.length > 0) {
-      context[Context.ITEM] = lastItems[pageSlot(type.blocks[0], at)];
+    if (type.firstBlock != null) {
+      context[Context.ITEM] = lastItems[pageSlot(type.firstBlock, at)];
     }
     if (mainBytes > 0) {
-      window.row(tables.byLength(type.mainTables, mainBytes), mainAt, mainBytes);
+      if (mainBytes > MAX_ITEM_ROW_BYTES
+          && type.operation == Operation.HEAP_MULTI_INSERT
+          && window.holds(mainAt, mainBytes)) {
+        codeItemPairs(tables.symbols(type.itemPairs), mainAt, mainBytes);
+      } else {
+        window.row(tables.byLength(type.mainTables, mainBytes), mainAt, mainBytes);
+      }
       if (whole) {
-        noteMain(type, mainAt, mainBytes);
+        noteMain(
+            type,
+            LittleEndian.getLong(data, mainAt)
+                & (-1L >>> (Math.max(Long.BYTES - mainBytes, 0) * Byte.SIZE)));
       }
     }
+    // Decoding the blocks may spill over onto the main data, which was decoded before them.
+    int spillAt = Math.min(mainAt, window.to);
+    long spilledOn = LittleEndian.getLong(data, spillAt);
     int partAt = at + type.headerBytes;
     for (Block block : type.blocks) {
       int number = block.number(data, at);
-      context[Context.BLOCK] = Context.pair(number, Context.high(context[Context.BLOCK]));
-      context[Context.TRANSACTION] = Integer.toUnsignedLong(number);
-      block.relation.visit(number);
+      noteBlock(block, number);
       if (block.hasImage) {
         partAt = codeImage(block, number, partAt, block.imageBytes(data, at));
       }
@@ -133,6 +175,9 @@ final class RecordModel {
       if (dataBytes > 0) {
         codeData(type, block, at, partAt, dataBytes, whole ? mainAt : -1);
         partAt += dataBytes;
+        if (rows.decoding) {
+          LittleEndian.putLong(data, spillAt, spilledOn);
+        }
       }
     }
   }
@@ -142,9 +187,13 @@ final class RecordModel {
         (KnownTuples.hash(block.relation, block.number(rows.data, at), 0) >>> -LAST_ITEM_BITS);
   }
 
-  private void noteMain(RecordClass type, int mainAt, int mainBytes) {
-    long first = LittleEndian.getLong(rows.data, mainAt);
-    first &= mainBytes >= Long.BYTES ? -1 : (1L << (mainBytes * Byte.SIZE)) - 1;
+  private void noteBlock(Block block, int number) {
+    context[Context.BLOCK] = Context.pair(number, Context.high(context[Context.BLOCK]));
+    context[Context.TRANSACTION] = Integer.toUnsignedLong(number);
+    block.relation.visit(number);
+  }
+
+  private void noteMain(RecordClass type, long first) {
     context[type.operation == Operation.TRANSACTION_END ? Context.TIME : Context.MAIN] = first;
   }
 
@@ -166,19 +215,34 @@ final class RecordModel {
     int mainBytes = type.mainBytes(rows.data, recordAt);
     Operation operation = type.operation;
     if (operation == Operation.HEAP_MULTI_INSERT) {
-      packed.codeHeap(block.relation, type.tupleTables, at, length, mainBytes);
+      packed.codeHeap(block.relation, at, length, mainBytes);
     } else if (operation == Operation.BTREE_SPLIT) {
       packed.codeIndex(block.relation, at, length);
-    } else if (mainAt < 0 || mainBytes < Short.BYTES || operation == Operation.OTHER) {
-      window.row(tables.byLength(block.dataTables, length), at, length);
-    } else if (operation == Operation.HEAP_INSERT) {
-      codeTuple(tables.varying(type.tupleTables), block, recordAt, at, length, mainAt);
-    } else if (operation == Operation.HEAP_UPDATE && mainBytes >= Operation.UPDATE_MAIN_BYTES) {
+    } else if (operation == Operation.ITEM_LIST
+        && length > MAX_ITEM_ROW_BYTES
+        && window.holds(at, length)) {
+      codeItemPairs(tables.symbols(type.itemPairs), at, length);
+    } else if (operation == Operation.HEAP_INSERT && mainAt >= 0 && mainBytes >= Short.BYTES) {
+      codeTuple(tables.varying(block.relation.inserted), block, recordAt, at, length, mainAt);
+    } else if (operation == Operation.HEAP_UPDATE
+        && mainAt >= 0
+        && mainBytes >= Operation.UPDATE_MAIN_BYTES) {
       codeUpdate(type, block, recordAt, at, length, mainAt);
     } else {
-      lastItems[pageSlot(block, recordAt)] = (char) LittleEndian.getShort(rows.data, mainAt);
+
       window.row(tables.byLength(block.dataTables, length), at, length);
     }
+  }
+
+  /** Item numbers come in ascending order or in pairs, so each is like the one two before it. */
+  private void codeItemPairs(Table table, int at, int length) {
+    byte[] data = rows.data;
+    int end = at + length;
+    for (; at + Integer.BYTES <= end; at += Integer.BYTES) {
+      long pair = rows.number(table, Integer.toUnsignedLong(LittleEndian.getInt(data, at)));
+      LittleEndian.putInt(data, at, (int) pair);
+    }
+    rows.loose(at, end - at);
   }
 
   private void codeUpdate(
@@ -186,14 +250,16 @@ final class RecordModel {
     byte[] data = rows.data;
     int itemAt = mainAt + Operation.UPDATE_NEW_ITEM;
     if ((data[mainAt + Operation.UPDATE_FLAGS] & Operation.UPDATE_IS_PARTIAL) != 0) {
-      window.row(tables.byLength(block.dataTables, length), at, length);
       noteAddress(block, recordAt, itemAt);
+      window.row(tables.byLength(block.dataTables, length), at, length);
       return;
     }
     int oldBlock = type.blocks[type.blocks.length - 1].number(data, recordAt);
     int oldItem = LittleEndian.getShort(data, mainAt + Operation.UPDATE_OLD_ITEM);
     long old = known.find(data, block.relation, oldBlock, oldItem);
-    Table table = tables.varying(type.tupleTables + (old == KnownTuples.NONE ? 0 : 1));
+    Table table =
+        tables.varying(
+            old == KnownTuples.NONE ? block.relation.updated : block.relation.updatedFromOld);
     if (old != KnownTuples.NONE) {
       rows.rebase(table, KnownTuples.at(old), KnownTuples.length(old));
     }
@@ -203,8 +269,8 @@ final class RecordModel {
   private void codeTuple(Table table, Block block, int recordAt, int at, int length, int itemAt) {
     int rowAt = at - TUPLE_LEAD;
     int rowBytes = length + TUPLE_LEAD;
-    window.row(table, rowAt, rowBytes);
     int item = noteAddress(block, recordAt, itemAt);
+    window.row(table, rowAt, rowBytes);
     byte[] data = rows.data;
     known.putTuple(block.relation, block.number(data, recordAt), item, rowAt, rowBytes);
     // Words past either end of a short tuple are replaced by the nearest ones within it.
@@ -214,16 +280,14 @@ final class RecordModel {
         context[Context.TUPLE + i] =
             LittleEndian.getLong(data, Math.min(rowAt + (i + 1) * Long.BYTES, lastWordAt));
       }
-      for (int i = 0; i < Context.TUPLE_FOOT_WORDS; i++) {
-        context[Context.TUPLE + Context.TUPLE_HEAD_WORDS + i] =
-            LittleEndian.getLong(data, Math.max(lastWordAt - i * Long.BYTES, rowAt));
-      }
+      context[Context.TUPLE_END] = LittleEndian.getLong(data, lastWordAt);
     }
   }
 
   private int noteAddress(Block block, int recordAt, int itemAt) {
     int item = LittleEndian.getShort(rows.data, itemAt);
     lastItems[pageSlot(block, recordAt)] = (char) item;
+    block.relation.lastItem = item;
     context[Context.TUPLE_ADDRESS] = Context.pair(block.number(rows.data, recordAt), item);
     return item;
   }

@@ -13,8 +13,17 @@ final class Relation {
   final int indexTuples;
   final int specials;
 
+  // For whole heap tuples in WAL records.
+  final int inserted;
+  final int multiInserted;
+  final int updated;
+  final int updatedFromOld;
+
   /** As {@link Context#RELATION_BLOCKS}. */
   long blocks;
+
+  /** The item that an update last added to any block. */
+  int lastItem;
 
   Relation(int id, Tables tables) {
     this.id = id;
@@ -23,6 +32,10 @@ final class Relation {
     pointerRuns = tables.reserve(1);
     tupleLengths = tables.reserve(1);
     heapTuples = tables.reserve(1);
+    inserted = tables.reserve(1);
+    multiInserted = tables.reserve(1);
+    updated = tables.reserve(1);
+    updatedFromOld = tables.reserve(1);
     indexTuples = tables.reserve(Tables.BY_LENGTH);
     specials = tables.reserve(Tables.BY_LENGTH);
   }

@@ -3,19 +3,27 @@ package io.walpress.codec.wal;
 import io.walpress.codec.DamagedException;
 import io.walpress.codec.LittleEndian;
 import io.walpress.codec.wal.rows.RowCoder;
-import io.walpress.codec.wal.rows.Table;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Codes each WAL record's class and xid as a <em>step</em> from the last WAL record of the current
  * transaction, and keeps part of the context for each transaction. For one thread at a time.
  *
  * <p>A step is 2 * (class + 1), plus 1 if the WAL record has the next xid not yet seen. A step of 0
- * is followed by an xid to switch to, and by a step from there.
+ * or less switches to another transaction, and is followed by a step from there.
  */
 final class Transactions {
+  /** The step before an xid given in full. */
   private static final int SWITCH = 0;
+
+  /** The step back to the transaction that was current before this one. */
+  private static final int SWITCH_BACK = -1;
+
+  /** The step to the newest xid. Those below it lead to ever older ones. */
+  private static final int SWITCH_NEWEST = -2;
+
+  private static final int NEAR_XIDS = 64;
+  private static final int NONE = -1;
   private static final int SLOTS = 256;
   private static final int WORDS = RowCoder.CONTEXT_WORDS - Context.TRANSACTION;
 
@@ -23,25 +31,25 @@ final class Transactions {
   private final long[] context;
   private final RecordClasses classes;
   private final int[] parkedXids = new int[SLOTS];
-  private final @Nullable Table[] parkedSteps = new Table[SLOTS];
+  private final int[] parkedSteps = new int[SLOTS];
   private final long[] parkedWords = new long[SLOTS * WORDS];
-  private Table firstSteps;
-  private Table switches;
-  private Table definitionLengths;
-  private Table steps;
+  // Numbers of tables. Storing references for each WAL record would cost a collector's barrier.
+  private int firstSteps;
+  private int switches;
+  private int definitionLengths;
+  private int steps;
 
   Transactions(RowCoder rows, RecordClasses classes) {
     this.rows = rows;
     this.context = rows.state;
     this.classes = classes;
-    reset();
   }
 
   void reset() {
-    Arrays.fill(parkedSteps, null);
-    firstSteps = rows.tables.symbols(rows.tables.reserve(1));
-    switches = rows.tables.numbers(rows.tables.reserve(1));
-    definitionLengths = rows.tables.symbols(rows.tables.reserve(1));
+    Arrays.fill(parkedSteps, NONE);
+    firstSteps = rows.tables.reserve(1);
+    switches = rows.tables.reserve(1);
+    definitionLengths = rows.tables.reserve(1);
     steps = firstSteps;
   }
 
@@ -50,33 +58,42 @@ final class Transactions {
     return (int) context[Context.XID];
   }
 
+  private int formerXid() {
+    return Context.high(context[Context.BLOCK]);
+  }
+
   private int newestXid() {
     return Context.high(context[Context.XID]);
   }
 
-  /** Encodes the step to the WAL record at {@code at}, whose class is new if null. */
-  RecordClass encode(int at, @Nullable RecordClass known) {
+  /** Encodes the step to the WAL record at {@code at}, given the id of its class. */
+  RecordClass encode(int at, int classId) {
     int xid = LittleEndian.getInt(rows.data, at + WalRecord.XID);
-    int step = 2 * (1 + (known == null ? classes.size() : known.id));
+    int step = 2 * (1 + classId);
     if (xid != 0 && xid != xid()) {
       if (xid == newestXid() + 1) {
         step++;
       } else {
-        rows.number(steps, SWITCH);
-        switchTo(xid);
+        int age = newestXid() - xid;
+        int near = age >= 0 && age < NEAR_XIDS ? SWITCH_NEWEST - age : SWITCH;
+        switchBy(codeStep(xid == formerXid() ? SWITCH_BACK : near), xid);
       }
     }
-    return take((int) rows.number(steps, step), at);
+    return take(codeStep(step), at);
   }
 
   /** Decodes the step to the WAL record at {@code at}. */
   RecordClass decode(int at) {
-    int step = (int) rows.number(steps, 0);
-    if (step == SWITCH) {
-      switchTo(0);
-      step = (int) rows.number(steps, 0);
+    int step = codeStep(0);
+    if (step <= SWITCH) {
+      switchBy(step, 0);
+      step = codeStep(0);
     }
     return take(step, at);
+  }
+
+  private int codeStep(int step) {
+    return (short) rows.number(rows.tables.symbols(steps), step & 0xFFFF);
   }
 
   private RecordClass take(int step, int at) {
@@ -91,14 +108,17 @@ final class Transactions {
     return taken;
   }
 
-  private void switchTo(int encodedXid) {
-    int xid = (int) rows.number(switches, Integer.toUnsignedLong(encodedXid));
+  private void switchBy(int step, int encodedXid) {
+    int xid = step == SWITCH_BACK ? formerXid() : newestXid() + (step - SWITCH_NEWEST);
+    if (step == SWITCH) {
+      xid = (int) rows.number(rows.tables.numbers(switches), Integer.toUnsignedLong(encodedXid));
+    }
     park();
     boolean isNewest = xid - newestXid() > 0 || newestXid() == 0;
     context[Context.XID] = Context.pair(xid, isNewest ? xid : newestXid());
     int slot = xid & (SLOTS - 1);
-    Table parked = parkedSteps[slot];
-    if (parked != null && parkedXids[slot] == xid) {
+    int parked = parkedSteps[slot];
+    if (parked != NONE && parkedXids[slot] == xid) {
       steps = parked;
       System.arraycopy(parkedWords, slot * WORDS, context, Context.TRANSACTION, WORDS);
     } else {
@@ -117,7 +137,9 @@ final class Transactions {
   /** A new class is defined by its first WAL record's headers, without the LSN and the CRC. */
   private RecordClass define(int at) {
     long length =
-        rows.number(definitionLengths, rows.decoding ? 0 : classes.headerBytes(rows.data, at));
+        rows.number(
+            rows.tables.symbols(definitionLengths),
+            rows.decoding ? 0 : classes.headerBytes(rows.data, at));
     if (length < WalRecord.HEADER_BYTES || length > RecordLayout.MAX_HEADER_BYTES) {
       throw new DamagedException(
           "it defines a class of WAL record with headers of " + length + " bytes");

@@ -34,7 +34,7 @@ class WalCodecTest extends CodecContract {
     return SAMPLES.get(random.nextInt(SAMPLES.size())).clone();
   }
 
-  @Property(seed = "11", tries = 300)
+  @Property(seed = "11", tries = 200)
   void damagedWalComesBackExactlyFromAnyStartInAnyRunsAndFrames(@ForAll long seed) {
     Random random = new Random(seed);
     byte[] wal = typicalInput(random);

@@ -23,23 +23,27 @@ final class BitReader {
     position = 0;
   }
 
-  /** At least {@link BitWriter#MAX_BITS} bits from that position on. */
+  /** At least {@link BitWriter#MAX_BITS} bits from that position on, at the top. */
   static long peek(byte[] array, int position) {
-    return LittleEndian.getLong(array, position >>> 3) >>> (position & 7);
+    return Long.reverseBytes(LittleEndian.getLong(array, position >>> 3)) << (position & 7);
+  }
+
+  /** The highest 0 to 63 bits. Only the lowest six bits of {@code count} matter. */
+  static long top(long bits, int count) {
+    return bits >>> 1 >>> ~count;
   }
 
   long get(int count) {
-    long value = peek(array, position) & Words.lowBits(count);
+    long value = top(peek(array, position), count);
     position += count;
     return value;
   }
 
   /** A number from {@link BitWriter#putSmall}, which may not exceed {@code max}. */
   int getSmall(int max) {
-    int width = Math.min(Long.numberOfTrailingZeros(peek(array, position)), Integer.SIZE);
-    position += width + 1;
-    long value = (1L << width | get(width)) - 1;
-    if (value > max) {
+    int zeros = Math.min(Long.numberOfLeadingZeros(peek(array, position)), BitWriter.MAX_BITS / 2);
+    long value = get(2 * zeros + 1) - 1;
+    if (value < 0 || value > max) {
       throw new DamagedException("a plan holds " + value + " where the limit is " + max);
     }
     return (int) value;
@@ -49,11 +53,9 @@ final class BitReader {
     if (get(1) == 0) {
       return 0;
     }
-    int lowerBits = (int) get(6);
-    long zigzag = 1L << lowerBits;
-    for (int done = 0; done < lowerBits; done += Integer.SIZE) {
-      zigzag |= get(Math.min(Integer.SIZE, lowerBits - done)) << done;
-    }
+    int lowerBits = (int) get(BitWriter.WIDTH_BITS);
+    int half = lowerBits / 2;
+    long zigzag = 1L << lowerBits | get(lowerBits - half) << half | get(half);
     return zigzag >>> 1 ^ -(zigzag & 1);
   }
 

@@ -4,10 +4,12 @@ import io.walpress.codec.Bytes;
 import io.walpress.codec.LittleEndian;
 import java.util.Arrays;
 
-/** Packs numbers into bytes, lowest bit first. For one thread at a time. */
+/** Packs numbers into bytes, highest bit first. For one thread at a time. */
 final class BitWriter {
   /** The most bits that one {@link #put} takes, and that one {@link BitReader#peek} gives. */
   static final int MAX_BITS = 56;
+
+  static final int WIDTH_BITS = 6;
 
   private byte[] array = new byte[256];
   private int wholeBytes;
@@ -19,29 +21,28 @@ final class BitWriter {
     if (wholeBytes > array.length - Long.BYTES) {
       array = Arrays.copyOf(array, array.length * 2);
     }
-    long bits = pending | value << pendingBits;
     int total = pendingBits + count;
-    LittleEndian.putLong(array, wholeBytes, bits);
+    pending = pending << count | value;
+    LittleEndian.putLong(array, wholeBytes, Long.reverseBytes(pending << -total));
     wholeBytes += total >>> 3;
-    pending = bits >>> (total & ~7);
     pendingBits = total & 7;
   }
 
-  /** Appends any number, small ones in few bits: its width in unary, then all but its top bit. */
+  /** Appends a number below 2^27, small ones in few bits: Elias's gamma code of it plus 1. */
   void putSmall(int value) {
-    int width = Words.width(value + 1L) - 1;
-    put(1L << width, width + 1);
-    put((value + 1L) & Words.lowBits(width), width);
+    put(value + 1L, 2 * Words.width(value + 1L) - 1);
   }
 
-  /** Appends a number of either sign: the width of its zigzag form in seven bits, then that. */
+  /** Appends a number of either sign: the width of its zigzag form, then all but its top bit. */
   void putSigned(long value) {
     long zigzag = Words.zigzag(value);
-    int width = Words.width(zigzag);
-    put(width == 0 ? 0 : (width - 1) << 1 | 1, width == 0 ? 1 : 7);
-    for (int done = 0; done < width - 1; done += Integer.SIZE) {
-      int count = Math.min(Integer.SIZE, width - 1 - done);
-      put(zigzag >>> done & Words.lowBits(count), count);
+    put(zigzag == 0 ? 0 : 1, 1);
+    if (zigzag != 0) {
+      int lowerBits = Words.width(zigzag) - 1;
+      int half = lowerBits / 2;
+      put(lowerBits, WIDTH_BITS);
+      put((zigzag & Words.lowBits(lowerBits)) >>> half, lowerBits - half);
+      put(zigzag & Words.lowBits(half), half);
     }
   }
 

@@ -6,11 +6,11 @@ import java.util.List;
 
 /** A field's choices in the making, with how many samples took each. For one thread at a time. */
 final class ChoiceList {
-  private final Choice[] choices = new Choice[Field.MAX_CHOICES];
-  private final int[] counts = new int[Field.MAX_CHOICES];
-  private final int[] codeBits = new int[Field.MAX_CHOICES];
-  private final int[] weights = new int[Field.MAX_CHOICES];
-  private final int[] trees = new int[Field.MAX_CHOICES];
+  private final Choice[] choices = new Choice[FieldSpec.MAX_CHOICES];
+  private final int[] counts = new int[FieldSpec.MAX_CHOICES];
+  private final int[] codeBits = new int[FieldSpec.MAX_CHOICES];
+  private final int[] weights = new int[FieldSpec.MAX_CHOICES];
+  private final int[] trees = new int[FieldSpec.MAX_CHOICES];
   private int size;
   private int commonest;
 
@@ -24,7 +24,15 @@ final class ChoiceList {
   }
 
   void add(int source, long base, int extraBits, int count) {
-    choices[size] = new Choice(source, base, extraBits, 0);
+    add(source, base, 1, extraBits, count);
+  }
+
+  void add(int source, long base, int scale, int extraBits, int count) {
+    add(new Choice(source, base, extraBits == 0 ? 1 : scale, extraBits, 0), count);
+  }
+
+  void add(Choice choice, int count) {
+    choices[size] = choice;
     counts[size] = count;
     commonest = count > counts[commonest] ? size : commonest;
     size++;
@@ -40,7 +48,7 @@ final class ChoiceList {
   }
 
   float bitsOfCommonest(int samples) {
-    return (float) samples * choices[commonest].extraBits();
+    return (float) samples * choices[commonest].cost();
   }
 
   List<Choice> onlyCommonest() {
@@ -55,7 +63,7 @@ final class ChoiceList {
     }
     int bits = 0;
     for (int i = 0; i < size; i++) {
-      bits += counts[i] * (codeBits[i] + choices[i].extraBits());
+      bits += counts[i] * (codeBits[i] + choices[i].cost());
     }
     return bits;
   }
@@ -95,18 +103,13 @@ final class ChoiceList {
   List<Choice> toList() {
     List<Choice> list = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {
-      Choice choice =
-          new Choice(choices[i].source(), choices[i].base(), choices[i].extraBits(), codeBits[i]);
+      Choice choice = choices[i].withCode(codeBits[i]);
       int at = i;
-      while (at > 0 && bits(list.get(at - 1)) > bits(choice)) {
+      while (at > 0 && list.get(at - 1).cost() > choice.cost()) {
         at--;
       }
       list.add(at, choice);
     }
     return list;
-  }
-
-  private static int bits(Choice choice) {
-    return choice.codeBits() + choice.extraBits();
   }
 }

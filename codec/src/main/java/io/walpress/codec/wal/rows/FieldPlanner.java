@@ -9,15 +9,16 @@ import java.util.List;
  * Ranges} for the rest. For one thread at a time.
  */
 final class FieldPlanner {
-  /** About what a patch takes. */
-  private static final int PATCH_BITS = 32;
 
   /** About what a choice takes in a plan, without its base. */
   static final int CHOICE_BITS = 16;
 
-  private static final int MAX_EXACT = Field.MAX_CHOICES - Ranges.MAX_LEVELS - 1;
+  /** A gain below this is what the best of many residuals shows by chance. */
+  private static final float CHANCE_BITS = 3;
+
+  private static final int MAX_EXACT = FieldSpec.MAX_CHOICES - Ranges.MAX_LEVELS - 2;
   private static final int ROUNDS = 3;
-  private static final int SLOTS = 256;
+  private static final int SLOTS = 128;
 
   private final FieldSamples field;
   private final Ranges ranges;
@@ -30,6 +31,7 @@ final class FieldPlanner {
   private int distinctCount;
 
   private float planWeight;
+  private boolean drifts;
 
   FieldPlanner(FieldSamples field) {
     this.field = field;
@@ -46,35 +48,49 @@ final class FieldPlanner {
     int total = field.count;
     field.subtract(field.place);
     int changes = 0;
+    int changeBits = 0;
     for (int i = 0; i < total; i++) {
       changes += field.residuals[i] == 0 ? 0 : 1;
+      changeBits += Words.width(Words.zigzag(field.residuals[i]));
     }
+    float patchBits =
+        PlanCost.PATCH_BITS + Byte.SIZE / 2f + (float) changeBits / Math.max(changes, 1);
     choices.clear();
+    if (surplus(changes) == 0 && total > 4) {
+      return new ArrayList<>();
+    }
+    drifts = field.drifts();
     int closest = field.closestSource();
-    for (int round = 0; round < ROUNDS && field.count > 0 && takeExact(closest); round++) {
+    for (int round = 0; round < ROUNDS && field.count > 0 && takeExact(sources(closest)); round++) {
       closest = field.count > 2 ? field.closestSource() : Choice.ZERO;
     }
     if (field.count > 0) {
-      ranges.cover(closest, total, planWeight, choices);
+      ranges.cover(sources(closest), total, planWeight, choices);
     }
     if (choices.size() > 2) {
       ranges.addEscape(choices);
     }
     float bits = choices.assignCodes() + choices.size() * CHOICE_BITS * planWeight;
     float bitsWithOneChoice =
-        choices.bitsOfCommonest(total) + (total - choices.commonestCount()) * PATCH_BITS;
-    if (changes * PATCH_BITS <= Math.min(bits, bitsWithOneChoice)) {
+        choices.bitsOfCommonest(total) + surplus(total - choices.commonestCount()) * patchBits;
+    if (surplus(changes) * patchBits <= Math.min(bits, bitsWithOneChoice)) {
       return new ArrayList<>();
     }
     return bitsWithOneChoice < bits ? choices.onlyCommonest() : choices.toList();
   }
 
+  /** One odd sample among few says little about how often that happens. */
+  private static int surplus(int oddSamples) {
+    return Math.max(oddSamples - 1, 0);
+  }
+
+  private int[] sources(int closest) {
+    int[] all = {closest, field.place, Choice.ZERO};
+    return Arrays.copyOfRange(all, closest == Choice.ZERO ? 1 : 0, drifts ? 2 : 3);
+  }
+
   /** Adds the exact choices of the source that gains most by them. Tells whether there were any. */
-  private boolean takeExact(int closest) {
-    int[] sources =
-        closest == Choice.ZERO
-            ? new int[] {field.place, Choice.ZERO}
-            : new int[] {closest, field.place, Choice.ZERO};
+  private boolean takeExact(int[] sources) {
     float rangeBits = Float.MAX_VALUE;
     for (int source : sources) {
       rangeBits = Math.min(rangeBits, bitsOfOneRange(source));
@@ -113,7 +129,9 @@ final class FieldPlanner {
     }
     float toTellApart = Entropy.bits(count, among) + Entropy.bits(among - count, among);
     float inPlan = (CHOICE_BITS + Words.width(Words.zigzag(distinct[index]))) * planWeight;
-    return (count - 0.7f) * (rangeBits + 0.01f) - toTellApart - (count == among ? 0 : inPlan);
+    return count == among
+        ? count * rangeBits + 1
+        : (count - 1) * rangeBits - CHANCE_BITS - toTellApart - inPlan;
   }
 
   /** About what each of the samples that differ from the typical one would take in a range. */
@@ -127,7 +145,7 @@ final class FieldPlanner {
       total += width;
       others += Math.min(width, 1);
     }
-    return others == 0 ? 0 : (float) total / others + 0.5f;
+    return others == 0 ? 0 : (float) total / others + 1.5f - Words.width(field.commonScale());
   }
 
   private void tally(int source) {
@@ -136,7 +154,7 @@ final class FieldPlanner {
     distinctCount = 0;
     for (int i = 0; i < field.count; i++) {
       long residual = field.residuals[i];
-      int slot = (int) ((residual * 0x9E3779B97F4A7C15L) >>> 56);
+      int slot = (int) ((residual * 0x9E3779B97F4A7C15L) >>> 57);
       while (slots[slot] >= 0 && distinct[slots[slot]] != residual) {
         slot = (slot + 1) % SLOTS;
       }

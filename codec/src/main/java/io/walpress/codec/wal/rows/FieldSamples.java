@@ -6,6 +6,7 @@ package io.walpress.codec.wal.rows;
  */
 final class FieldSamples {
   private static final int PROBES = 8;
+  private static final int MIN_SAMPLES_FOR_SCALE = 16;
 
   /** A field may start from this many of the words before it in its own row. */
   private static final int NEIGHBOURS = 8;
@@ -68,7 +69,7 @@ final class FieldSamples {
     allCount = 0;
     for (int i = 0; i < samples.count; i++) {
       if (samples.length(i) > longerThan) {
-        all[allCount++] = i * samples.sampleWords;
+        all[allCount++] = samples.at(i);
       }
     }
     count = allCount;
@@ -85,12 +86,14 @@ final class FieldSamples {
     }
   }
 
-  /** Turns to a field of the word, with all samples that have it selected. */
-  void beginField(int fieldPlace, int bytes) {
+  /** Turns to a field of the word, and selects up to {@code most} of the samples that have it. */
+  void beginField(int fieldPlace, int bytes, int most) {
     place = fieldPlace;
     bits = bytes * Byte.SIZE;
-    count = allCount;
-    System.arraycopy(all, 0, selected, 0, count);
+    count = 0;
+    for (int i = 0, step = (allCount + most - 1) / most; i < allCount; i += step) {
+      selected[count++] = all[i];
+    }
   }
 
   /** Fills {@link #residuals}. The field's own place as the source means the row before. */
@@ -119,6 +122,69 @@ final class FieldSamples {
     return removed;
   }
 
+  /**
+   * Whether the field's values move on over time, so that no fixed range will hold those to come:
+   * both the least and the greatest of the later samples lie well to one side of the earlier ones'.
+   */
+  boolean drifts() {
+    subtract(Choice.ZERO);
+    int half = count / 2;
+    long earlyMin = Long.MAX_VALUE;
+    long earlyMax = Long.MIN_VALUE;
+    long lateMin = Long.MAX_VALUE;
+    long lateMax = Long.MIN_VALUE;
+    for (int i = 0; i < half; i++) {
+      earlyMin = Math.min(earlyMin, residuals[i]);
+      earlyMax = Math.max(earlyMax, residuals[i]);
+      lateMin = Math.min(lateMin, residuals[half + i]);
+      lateMax = Math.max(lateMax, residuals[half + i]);
+    }
+    long margin = (Math.max(earlyMax, lateMax) >> 4) - (Math.min(earlyMin, lateMin) >> 4);
+    return half > 2
+        && ((lateMin - earlyMin > margin && lateMax - earlyMax > margin)
+            || (earlyMin - lateMin > margin && earlyMax - lateMax > margin));
+  }
+
+  /** The largest of {@link Choice#SCALES} by whose multiples nearly all residuals differ. */
+  int commonScale() {
+    if (count < MIN_SAMPLES_FOR_SCALE || hasOddDifferences()) {
+      return 1;
+    }
+    int scale = 1;
+    for (int i = 1; i < Choice.SCALES.length; i++) {
+      if (differByMultiplesOf(Choice.SCALES[i])) {
+        scale = Choice.SCALES[i];
+      } else if (i <= 2) {
+        break; // All larger ones are multiples of this.
+      }
+    }
+    return scale;
+  }
+
+  /** The quick way out for most fields, since every scale is even. */
+  private boolean hasOddDifferences() {
+    int odd = 0;
+    for (int i = 0; i < MIN_SAMPLES_FOR_SCALE; i++) {
+      odd += (int) residuals[i] & 1;
+    }
+    return odd > 2 && odd < MIN_SAMPLES_FOR_SCALE - 2;
+  }
+
+  private boolean differByMultiplesOf(int scale) {
+    long typical = typicalResidual();
+    int multiples = 0;
+    int others = 0;
+    for (int i = 0; i < count && others <= count / 16; i++) {
+      long difference = residuals[i] - typical;
+      if (difference != 0) {
+        boolean isMultiple = (difference & 1) == 0 && difference % scale == 0;
+        multiples += isMultiple ? 1 : 0;
+        others += isMultiple ? 0 : 1;
+      }
+    }
+    return others <= count / 16 && multiples >= MIN_SAMPLES_FOR_SCALE / 2 + 8 * others;
+  }
+
   /** The middle one of three residuals: a cheap stand-in for the median. */
   long typicalResidual() {
     long a = residuals[0];
@@ -133,18 +199,30 @@ final class FieldSamples {
   int closestSource() {
     int probeCount = Math.min(count, PROBES);
     for (int i = 0; i < probeCount; i++) {
-      probes[i] = selected[i * count / probeCount];
+      probes[i] = selected[count < PROBES ? i : i * count / PROBES];
       probeValues[i] = words[probes[i] + place / Long.BYTES] >>> (place * Byte.SIZE);
     }
-    int own =
-        distance(place / Long.BYTES + toPrevious, place * Byte.SIZE, probeCount, Integer.MAX_VALUE);
-    int least = own - own / 8 - 2;
+    int own = distance(place / Long.BYTES + toPrevious, place * Byte.SIZE, probeCount);
+    int scatter = 0;
+    for (int i = 0; i < probeCount; i++) {
+      scatter += gap(probeValues[i], probeValues[i == 0 ? probeCount - 1 : i - 1]);
+    }
+    int least = Math.min(own, scatter);
+    least -= Math.min(least / 4, 3 * probeCount / 2) + 2;
     int closest = Choice.ZERO;
     long mask = Words.lowBytes(bits / Byte.SIZE);
+    int last = probeCount - 1;
     for (int i = 0; i < candidateCount && least > 0; i++) {
+      long firstProbe = words[probes[0] + candidates[i]];
+      long lastProbe = words[probes[last] + candidates[i]];
       for (int shift = 0; shift < Long.SIZE; shift += bits) {
-        if ((candidateChanges[i] >>> shift & mask) != 0) {
-          int distance = distance(candidates[i], shift, probeCount, least);
+        // Most places are ruled out at a glance, by being far off in both of two probes.
+        int nearer =
+            Math.min(
+                gap(probeValues[0], firstProbe >>> shift),
+                gap(probeValues[last], lastProbe >>> shift));
+        if (nearer * probeCount < least && ((candidateChanges[i] >>> shift) & mask) != 0) {
+          int distance = distance(candidates[i], shift, probeCount);
           if (distance < least) {
             least = distance;
             closest = candidates[i] * Long.BYTES + shift / Byte.SIZE;
@@ -155,12 +233,16 @@ final class FieldSamples {
     return closest;
   }
 
-  private int distance(int word, int shift, int probeCount, int limit) {
+  private int distance(int word, int shift, int probeCount) {
     int total = 0;
-    for (int i = 0; i < probeCount && total < limit; i++) {
-      long difference = probeValues[i] - (words[probes[i] + word] >>> shift);
-      total += Words.width(Words.zigzag(Words.signed(difference, bits)));
+    for (int i = 0; i < probeCount; i++) {
+      total += gap(probeValues[i], words[probes[i] + word] >>> shift);
     }
     return total;
+  }
+
+  /** The bits of the difference between two values of the field. */
+  private int gap(long value, long other) {
+    return Words.width(Words.zigzag(Words.signed(value - other, bits)));
   }
 }

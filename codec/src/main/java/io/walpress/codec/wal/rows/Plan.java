@@ -13,20 +13,36 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
   final int headBytes;
   final int footBytes;
-  final List<Field.Spec> specs;
+  final List<FieldSpec> specs;
 
-  /** The fields as a chain, which unlike a counted loop has no set-up cost for the usual few. */
+  /** The fields as chains, which unlike counted loops have no set-up cost for the usual few. */
   final @Nullable Field first;
 
-  Plan(Table table, int headBytes, int footWords, List<Field.Spec> specs) {
+  final @Nullable Stride strides;
+
+  Plan(Table table, int headBytes, int footWords, List<FieldSpec> specs) {
     this.headBytes = headBytes;
     this.footBytes = footWords * Long.BYTES;
     this.specs = specs;
-    Field chain = null;
+    Stride chain = null;
+    Field group = null;
+    Field laterGroup = null;
+    int groupBits = 0;
     for (int i = specs.size() - 1; i >= 0; i--) {
-      chain = new Field(specs.get(i), table, chain);
+      if (Stride.suits(specs.get(i))) {
+        chain = Stride.prepend(specs.get(i), table, chain);
+        continue;
+      }
+      int bits = specs.get(i).maxBits();
+      if ((groupBits += bits) > BitWriter.MAX_BITS) {
+        laterGroup = group;
+        group = null;
+        groupBits = bits;
+      }
+      group = new Field(specs.get(i), table, group, laterGroup);
     }
-    first = chain;
+    first = group;
+    strides = chain;
   }
 
   /** The length of a row's head. It is negative for a row too short for the foot: all is loose. */
@@ -34,12 +50,17 @@ final class Plan {
     return Math.min(headBytes, rowBytes - footBytes);
   }
 
+  /** Whether strides alone, and all of them, make a row of that length from the one before. */
+  boolean isOnlyStrides(int rowBytes) {
+    return first == null && footBytes == 0 && rowBytes == headBytes;
+  }
+
   void write(BitWriter out) {
     out.putSmall(headBytes);
     out.putSmall(footBytes / Long.BYTES);
     out.putSmall(specs.size());
     int end = Table.SLOT_PLACE;
-    for (Field.Spec spec : specs) {
+    for (FieldSpec spec : specs) {
       spec.write(out, end);
       end = spec.place() + spec.bytes();
     }
@@ -49,10 +70,10 @@ final class Plan {
     int headBytes = in.getSmall(table.maxHeadBytes);
     int footWords = in.getSmall(table.footWords);
     int slotBytes = table.words() * Long.BYTES;
-    List<Field.Spec> specs = new ArrayList<>();
+    List<FieldSpec> specs = new ArrayList<>();
     int end = Table.SLOT_PLACE;
     for (int count = in.getSmall(slotBytes); count > 0; count--) {
-      Field.Spec spec = Field.Spec.read(in, end, Table.SLOT_PLACE + slotBytes);
+      FieldSpec spec = FieldSpec.read(in, end, Table.SLOT_PLACE + slotBytes);
       specs.add(spec);
       end = spec.place() + spec.bytes();
     }

@@ -1,14 +1,12 @@
 package io.walpress.codec.wal.rows;
 
-import io.walpress.codec.LittleEndian;
-
 /**
  * Either direction of coding, so that a model is written once: each call reads its bytes from
  * {@link #data} when encoding, and puts them there when decoding. For one thread at a time.
  */
 public abstract sealed class RowCoder permits RowEncoder, RowDecoder {
   /** The state begins with so many words that the model fills and any field may start from. */
-  public static final int CONTEXT_WORDS = 18;
+  public static final int CONTEXT_WORDS = 16;
 
   /** The array must reach this far past the last row. Those bytes are left as they are. */
   public static final int SLACK_BYTES = 16;
@@ -41,20 +39,38 @@ public abstract sealed class RowCoder permits RowEncoder, RowDecoder {
    */
   public abstract long number(Table table, long value);
 
+  /**
+   * Codes {@code count} rows of one length, each in the words right below the one before. It comes
+   * to the same as a call of {@link #row} for each, but is faster while only strides change them.
+   */
+  public final void rowsDownwards(Table table, int at, int length, int count) {
+    int step = Words.covering(length) * Long.BYTES;
+    while (count > 0) {
+      Plan plan = table.plan;
+      int done =
+          count > 2 && plan.isOnlyStrides(length)
+              ? strideDownwards(table, at, length, count - 1)
+              : 0;
+      row(table, at - done * step, length);
+      at -= (done + 1) * step;
+      count -= done + 1;
+    }
+  }
+
+  /**
+   * Codes up to {@code count} such rows, word by word, as far as no event comes. Returns how many.
+   */
+  abstract int strideDownwards(Table table, int at, int length, int count);
+
+  /** Codes a row of a closed table that is given as words. Afterwards it is in the table's slot. */
+  public abstract void words(Table table, long[] row);
+
   /** Codes bytes that no table models. */
   public abstract void loose(int at, int length);
 
   /** Has the table's next row coded against these known bytes instead of its last row. */
   public final void rebase(Table table, int at, int length) {
-    Plan plan = table.plan;
-    int head = Math.min(plan.headBytes, length);
-    for (int i = 0; i < head; i += Long.BYTES) {
-      state[table.headWord + i / Long.BYTES] =
-          LittleEndian.getLong(data, at + i) & Words.lowBytes(length - i);
-    }
-    for (int i = Long.BYTES; i <= Math.min(plan.footBytes, length); i += Long.BYTES) {
-      state[table.headWord - i / Long.BYTES] = LittleEndian.getLong(data, at + length - i);
-    }
+    Words.load(data, at, length, state, table.headWord, table.plan.headBytes, table.plan.footBytes);
     table.lastAt = at;
     table.lastBytes = length;
   }

@@ -2,7 +2,6 @@ package io.walpress.codec.wal.rows;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.LittleEndian;
-import org.jspecify.annotations.Nullable;
 
 /** Undoes {@link RowEncoder}. */
 public final class RowDecoder extends RowCoder {
@@ -27,10 +26,7 @@ public final class RowDecoder extends RowCoder {
   public void row(Table table, int at, int length) {
     Plan plan = table.plan;
     int head = plan.headOf(length);
-    fields(plan.first, head);
-    if (--untilEvent < 0) {
-      events(table);
-    }
+    update(table, head);
     if (head == length) {
       copyHead(table.headWord, at, head);
     } else if (head < 0) {
@@ -41,11 +37,13 @@ public final class RowDecoder extends RowCoder {
   }
 
   @Override
+  public void words(Table table, long[] ignored) {
+    update(table, Integer.MAX_VALUE);
+  }
+
+  @Override
   public long number(Table table, long ignored) {
-    fields(table.plan.first, Long.BYTES);
-    if (--untilEvent < 0) {
-      events(table);
-    }
+    update(table, Integer.MAX_VALUE);
     return state[table.headWord];
   }
 
@@ -54,35 +52,82 @@ public final class RowDecoder extends RowCoder {
     System.arraycopy(loose.array(), loose.take(length), data, at, length);
   }
 
-  private void fields(@Nullable Field first, int head) {
-    long[] state = this.state;
-    byte[] stream = bits.array;
-    int position = bits.position;
-    for (Field field = first; field != null && field.start < head; field = field.next) {
-      long peeked = BitReader.peek(stream, position);
-      int index = ((int) peeked & field.lookupMask) * 2;
-      long entry = field.lookup[index];
-      long extra = (peeked & Words.lowBits(Field.totalBits(entry))) >>> Field.codeBits(entry);
-      field.store(state, Field.source(entry, state) + field.lookup[index + 1] + extra);
-      position += Field.totalBits(entry);
+  @Override
+  int strideDownwards(Table table, int at, int length, int count) {
+    int rows = (int) Math.min(count, untilEvent);
+    int words = Words.covering(length);
+    Stride stride = table.plan.strides;
+    for (int i = 0; i < words; i++) {
+      int word = table.headWord + i;
+      long keep = -1;
+      long add = 0;
+      if (stride != null && stride.word == word) {
+        keep = stride.keep;
+        add = stride.add;
+        stride = stride.next;
+      }
+      long mask = Words.lowBytes(length - i * Long.BYTES);
+      state[word] =
+          fillColumn(
+              data, at + i * Long.BYTES, words * Long.BYTES, rows, state[word], keep, add, mask);
     }
-    bits.position = position;
+    untilEvent -= rows;
+    return rows;
   }
 
-  /** Writes whole words, and then puts back what the last one overran. */
+  private static long fillColumn(
+      byte[] data, int at, int step, int rows, long value, long keep, long add, long mask) {
+    for (int end = at - rows * step; at > end; at -= step) {
+      value = (value & keep) + add;
+      LittleEndian.putLong(data, at, value & mask);
+    }
+    return value;
+  }
+
+  /** Turns the last row in the slot into the next. */
+  private void update(Table table, int head) {
+    Plan plan = table.plan;
+    Stride.applyAll(plan.strides, state);
+    for (Field group = plan.first; group != null && group.start < head; group = group.nextGroup) {
+      bits.position += decodeGroup(group, head, BitReader.peek(bits.array, bits.position), state);
+    }
+    if (--untilEvent < 0) {
+      events(table);
+    }
+  }
+
+  /** Returns the number of bits that it took. */
+  private int decodeGroup(Field field, int head, long peeked, long[] state) {
+    int taken = 0;
+    while (true) {
+      Option option = field.optionFor(peeked);
+      taken += option.bits;
+      peeked = Long.rotateLeft(peeked, option.bits);
+      field.store(
+          state,
+          option.isLoose()
+              ? loose.getLong()
+              : option.start(state) + (peeked & option.extraMask) * option.scale);
+      Field next = field.next;
+      if (next == null || next.start >= head) {
+        return taken;
+      }
+      field = next;
+    }
+  }
+
   private void copyHead(int word, int at, int head) {
     byte[] data = this.data;
-    int end = at + head;
-    long after = LittleEndian.getLong(data, end);
-    do {
+    for (; head > Long.BYTES; head -= Long.BYTES, at += Long.BYTES) {
       LittleEndian.putLong(data, at, state[word++]);
-      at += Long.BYTES;
-    } while (at < end);
-    LittleEndian.putLong(data, end, after);
+    }
+    LittleEndian.putLong(data, at, state[word] & (-1L >>> (-head * Byte.SIZE)));
   }
 
   private void copyParts(int headWord, int at, int length, int head, int foot) {
-    copyHead(headWord, at, head);
+    if (head > 0) {
+      copyHead(headWord, at, head);
+    }
     loose(at + head, length - head - foot);
     for (int back = foot; back > 0; back -= Long.BYTES) {
       LittleEndian.putLong(data, at + length - back, state[headWord - back / Long.BYTES]);

@@ -13,6 +13,7 @@ public final class RowEncoder extends RowCoder {
   private final Bytes events = new Bytes();
   private final Bytes loose;
   private final Planning planning = new Planning();
+  private final long[] single = new long[1];
   private int sinceEvent;
 
   /** Loose bytes are appended to {@code loose}. */
@@ -47,9 +48,11 @@ public final class RowEncoder extends RowCoder {
     Plan plan = table.plan;
     int head = plan.headOf(length);
     sinceEvent++;
-    for (Field field = plan.first; field != null && field.start < head; field = field.next) {
-      int offset = field.offset < 0 ? length + field.offset : field.offset;
-      field(field, LittleEndian.getLong(data, at + offset));
+    Stride.applyAll(plan.strides, state);
+    for (Field group = plan.first; group != null; group = group.nextGroup) {
+      for (Field field = group; field != null && field.start < head; field = field.next) {
+        field(field, LittleEndian.getLong(data, at + (length & field.start >> 31) + field.offset));
+      }
     }
     if (head < 0) {
       loose(at, length);
@@ -61,8 +64,9 @@ public final class RowEncoder extends RowCoder {
       }
     }
     if (--table.untilSample < 0) {
-      planning.samplerOf(table).addRow(state, data, at, length);
-      reconsider(table);
+      Sampler sampler = planning.samplerOf(table);
+      sampler.addRow(state, data, at, length);
+      reconsider(sampler);
     }
     table.lastAt = at;
     table.lastBytes = length;
@@ -70,19 +74,47 @@ public final class RowEncoder extends RowCoder {
 
   @Override
   public long number(Table table, long value) {
-    long previous = state[table.headWord];
-    sinceEvent++;
-    for (Field field = table.plan.first; field != null; field = field.next) {
-      field(field, value >>> field.shift);
-    }
-    if (state[table.headWord] != value) {
-      patch(table, table.headWord, value);
-    }
-    if (--table.untilSample < 0) {
-      planning.samplerOf(table).addNumber(state, value, previous);
-      reconsider(table);
+    Field only = table.plan.first;
+    if (only != null
+        && only.next == null
+        && only.nextGroup == null
+        && table.plan.strides == null
+        && table.untilSample > 0) {
+      // The usual case, without the loops.
+      table.untilSample--;
+      sinceEvent++;
+      field(only, value >>> only.shift);
+      if (state[table.headWord] != value) {
+        patch(table, table.headWord, value);
+      }
+    } else {
+      single[0] = value;
+      words(table, single);
     }
     return value;
+  }
+
+  @Override
+  public void words(Table table, long[] row) {
+    boolean sampled = --table.untilSample < 0;
+    if (sampled) {
+      planning.samplerOf(table).addWords(state, row);
+    }
+    sinceEvent++;
+    Stride.applyAll(table.plan.strides, state);
+    for (Field group = table.plan.first; group != null; group = group.nextGroup) {
+      for (Field field = group; field != null; field = field.next) {
+        field(field, row[field.offset >> 3] >>> field.shift);
+      }
+    }
+    for (int i = 0; i * Long.BYTES < table.maxHeadBytes; i++) {
+      if (state[table.headWord + i] != row[i]) {
+        patch(table, table.headWord + i, row[i]);
+      }
+    }
+    if (sampled) {
+      reconsider(planning.samplerOf(table));
+    }
   }
 
   @Override
@@ -90,22 +122,63 @@ public final class RowEncoder extends RowCoder {
     loose.put(data, at, length);
   }
 
+  @Override
+  int strideDownwards(Table table, int at, int length, int count) {
+    int rows = Math.min(count, table.untilSample);
+    int words = Words.covering(length);
+    Stride stride = table.plan.strides;
+    for (int i = 0; i < words && rows > 0; i++) {
+      int word = table.headWord + i;
+      long keep = -1;
+      long add = 0;
+      if (stride != null && stride.word == word) {
+        keep = stride.keep;
+        add = stride.add;
+        stride = stride.next;
+      }
+      long mask = Words.lowBytes(length - i * Long.BYTES);
+      rows =
+          matchColumn(
+              data, at + i * Long.BYTES, words * Long.BYTES, rows, state[word], keep, add, mask);
+    }
+    if (rows > 0) {
+      Stride.applyAll(table.plan.strides, state, rows);
+      sinceEvent += rows;
+      table.untilSample -= rows;
+      table.lastAt = at - (rows - 1) * words * Long.BYTES;
+      table.lastBytes = length;
+    }
+    return rows;
+  }
+
+  private static int matchColumn(
+      byte[] data, int at, int step, int rows, long value, long keep, long add, long mask) {
+    for (int i = 0; i < rows; i++, at -= step) {
+      value = (value & keep) + add;
+      if (((LittleEndian.getLong(data, at) ^ value) & mask) != 0) {
+        return i;
+      }
+    }
+    return rows;
+  }
+
   /** Takes the first choice that fits. If none does, takes the very first; a patch will follow. */
   private void field(Field field, long value) {
-    long[] choices = field.choices;
-    int i = 0;
-    do {
-      long entry = choices[i];
-      long extra = (value - Field.source(entry, state) - choices[i + 1]) & field.valueMask;
-      if (extra >>> (Field.totalBits(entry) - Field.codeBits(entry)) == 0) {
-        bits.put(Field.code(entry) | extra << Field.codeBits(entry), Field.totalBits(entry));
-        field.store(state, value);
-        return;
+    Option option = field.options;
+    long extra;
+    while (((extra = option.extraFor(value, state)) & ~option.extraMask) != 0) {
+      if (option.next == null) {
+        option = field.options;
+        value = option.start(state);
+      } else {
+        option = option.next;
       }
-      i += 2;
-    } while (i < choices.length);
-    bits.put(Field.code(choices[0]), Field.totalBits(choices[0]));
-    field.store(state, Field.source(choices[0], state) + choices[1]);
+    }
+    bits.put(option.code | extra, option.bits);
+    field.store(state, value);
+    if (option.isLoose()) {
+      loose.putLong(value);
+    }
   }
 
   private void patchHead(Table table, int at, int head) {
@@ -147,11 +220,14 @@ public final class RowEncoder extends RowCoder {
     }
     out[maskAt] = (byte) changed;
     events.resize(end);
-    planning.samplerOf(table).countPatch();
+    if (table.sampler != null) {
+      table.sampler.countPatch();
+    }
   }
 
-  private void reconsider(Table table) {
-    Plan plan = planning.reconsider(table);
+  private void reconsider(Sampler sampler) {
+    Table table = sampler.table;
+    Plan plan = planning.reconsider(sampler);
     if (plan != table.plan) {
       beginEvent(NEW_PLAN);
       plan.write(bits);

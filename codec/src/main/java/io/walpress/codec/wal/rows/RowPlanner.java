@@ -15,11 +15,14 @@ final class RowPlanner {
   /** So many words in a row that cannot be predicted end the head: a UUID still fits. */
   private static final int MAX_NOISY_WORDS = 3;
 
+  /** Past this many fields the head ends, since zstd is faster at such a row. */
+  private static final int MAX_FIELDS = 20;
+
   private static final float NOISY_BITS = 44;
 
   private final WordPlanner words = new WordPlanner();
 
-  /** The best plan for the sampled rows, or the table's own if a new one would not pay. */
+  /** The best plan for the sampled rows. */
   Plan plan(Sampler samples) {
     Table table = samples.table;
     int shortest = Integer.MAX_VALUE;
@@ -31,30 +34,29 @@ final class RowPlanner {
     int reach = Math.min(longest, table.maxHeadBytes);
     int head = table.mayBeLoose() ? startOfText(samples, reach) : reach;
     words.begin(samples);
-    List<Field.Spec> headFields = new ArrayList<>();
-    head = planHead(table, head, headFields);
-    List<Field.Spec> fields = new ArrayList<>();
+    List<FieldSpec> headFields = new ArrayList<>();
+    head = planHead(samples, head, headFields);
+    List<FieldSpec> fields = new ArrayList<>();
     int footWords = 0;
     if (head < longest) {
       footWords =
           planFoot(samples, Math.min(table.footWords, (shortest - head) / Long.BYTES), fields);
     }
     fields.addAll(headFields);
-    Plan old = table.plan;
-    boolean same =
-        head == old.headBytes
-            && footWords * Long.BYTES == old.footBytes
-            && fields.equals(old.specs);
-    return same ? old : new Plan(table, head, footWords, fields);
+    return new Plan(table, head, footWords, fields);
   }
 
   /** Plans a head of at most {@code head} bytes, and returns its length. */
-  private int planHead(Table table, int head, List<Field.Spec> fields) {
+  private int planHead(Sampler samples, int head, List<FieldSpec> fields) {
+    Table table = samples.table;
     int noisyWords = 0;
     int fieldsBeforeNoise = 0;
     for (int offset = 0; offset < head; offset += Long.BYTES) {
-      float bits = words.plan(table.footWords + offset / Long.BYTES, head - offset, fields);
-      if (bits < NOISY_BITS || !table.mayBeLoose()) {
+      float bits =
+          words.plan(samples, table.footWords + offset / Long.BYTES, head - offset, fields);
+      if (fields.size() > MAX_FIELDS && table.mayBeLoose()) {
+        return Math.min(head, offset + Long.BYTES);
+      } else if (bits < NOISY_BITS || !table.mayBeLoose()) {
         noisyWords = 0;
         fieldsBeforeNoise = fields.size();
       } else if (++noisyWords > MAX_NOISY_WORDS) {
@@ -66,12 +68,13 @@ final class RowPlanner {
   }
 
   /** Plans a foot of at most {@code most} words, and returns their number. */
-  private int planFoot(Sampler samples, int most, List<Field.Spec> fields) {
+  private int planFoot(Sampler samples, int most, List<FieldSpec> fields) {
     int footWords = 0;
     for (; footWords < most; footWords++) {
       int word = samples.table.footWords - 1 - footWords;
-      List<Field.Spec> ofWord = new ArrayList<>();
-      if (holdsChangingText(samples, word) || words.plan(word, Long.BYTES, ofWord) > NOISY_BITS) {
+      List<FieldSpec> ofWord = new ArrayList<>();
+      if (holdsChangingText(samples, word)
+          || words.plan(samples, word, Long.BYTES, ofWord) > NOISY_BITS) {
         break;
       }
       fields.addAll(0, ofWord);
@@ -119,7 +122,7 @@ final class RowPlanner {
     int word = RowCoder.CONTEXT_WORDS + slotWord;
     int changes = 0;
     int letters = 0;
-    for (int i = 0, at = word; i < samples.count; i++, at += samples.sampleWords) {
+    for (int i = 0, at = samples.start + word; i < samples.count; i++, at += samples.sampleWords) {
       if (samples.words[at] != samples.words[at + samples.table.words()]) {
         changes++;
         for (int k = 0; k < Long.BYTES; k++) {
@@ -132,15 +135,14 @@ final class RowPlanner {
 
   private static long changedBytes(Sampler samples, int word) {
     long changed = 0;
-    for (int i = 0, at = word; i < samples.count; i++, at += samples.sampleWords) {
+    for (int i = 0, at = samples.start + word; i < samples.count; i++, at += samples.sampleWords) {
       changed |= samples.words[at] ^ samples.words[at + samples.table.words()];
     }
     return changed;
   }
 
   private static int byteAt(Sampler samples, int sample, int place) {
-    long word = samples.words[sample * samples.sampleWords + place / Long.BYTES];
-    return (int) (word >>> (place * Byte.SIZE)) & 0xFF;
+    return (int) samples.valueAt(samples.at(sample), place) & 0xFF;
   }
 
   private static boolean isLetter(int value) {

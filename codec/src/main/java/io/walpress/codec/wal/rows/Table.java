@@ -36,7 +36,7 @@ public final class Table {
   final int footWords;
 
   /** Where in the state the head begins. The foot lies just below. */
-  final int headWord;
+  public final int headWord;
 
   Plan plan;
 

@@ -1,5 +1,7 @@
 package io.walpress.codec.wal.rows;
 
+import io.walpress.codec.LittleEndian;
+
 /** Arithmetic on 64-bit words and their parts. */
 final class Words {
   private Words() {}
@@ -22,6 +24,18 @@ final class Words {
   /** The number of bits up to the highest one that is set. */
   static int width(long value) {
     return Long.SIZE - Long.numberOfLeadingZeros(value);
+  }
+
+  /** Lays out as much of a row as it has as a slot does, around {@code headWord}. */
+  static void load(
+      byte[] data, int at, int length, long[] words, int headWord, int headBytes, int footBytes) {
+    int head = Math.min(headBytes, length);
+    for (int i = 0; i < head; i += Long.BYTES) {
+      words[headWord + (i >> 3)] = LittleEndian.getLong(data, at + i) & lowBytes(length - i);
+    }
+    for (int i = Long.BYTES; i <= Math.min(footBytes, length); i += Long.BYTES) {
+      words[headWord - (i >> 3)] = LittleEndian.getLong(data, at + length - i);
+    }
   }
 
   static long zigzag(long value) {
