@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
     name = "dictionary",
     description = "Works with dictionaries, which make short spans smaller.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {DictionaryTrainCommand.class})
+    subcommands = {DictionaryListCommand.class, DictionaryTrainCommand.class})
 final class DictionaryCommand {}

@@ -3,18 +3,23 @@ package io.walpress.cli;
 import io.walpress.codec.WalpressException;
 import io.walpress.dictionary.Decision;
 import io.walpress.dictionary.Sample;
+import io.walpress.dictionary.TopicTrainer;
 import io.walpress.dictionary.Trainer;
+import io.walpress.dictionary.Training;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.options.ByteSize;
 import io.walpress.options.CodecOptions;
+import io.walpress.topics.Logs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,16 +41,16 @@ final class DictionaryTrainCommand implements Callable<Integer> {
 
   @Option(
       names = {"-o", "--output"},
-      required = true,
       paramLabel = "FILE",
-      description = "Where the dictionary goes.")
-  private Path output;
+      description = "Where a dictionary for files goes.")
+  private @Nullable Path output;
 
   @Option(
       names = {"-f", "--force"},
       description = "Overwrite FILE if it exists.")
   private boolean force;
 
+  @Mixin private TopicOrFiles source;
   @Mixin private CodecOptions codec;
 
   @Option(
@@ -65,6 +70,13 @@ final class DictionaryTrainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Settings settings = codec.settings();
+    String topic = output == null ? source.topic(files) : null;
+    if (topic != null) {
+      return trainTopic(topic, settings);
+    }
+    if (output == null) {
+      throw new WalpressException("give --topic, or -o FILE and the files to train on");
+    }
     List<Input> inputs = Input.all(files, streams);
     try (OutputFile file = new OutputFile(output, force)) {
       Trainer.Result result =
@@ -90,6 +102,25 @@ final class DictionaryTrainCommand implements Callable<Integer> {
                   + ": "
                   + result.decision().reason()
                   + ".");
+      return 0;
+    }
+  }
+
+  private int trainTopic(String topic, Settings settings) throws IOException {
+    try (Logs logs = source.connect();
+        TopicTrainer trainer = new TopicTrainer(logs, topic, settings, InstantSource.system())) {
+      if (trainer.totals().rawBytes() == 0) {
+        throw new WalpressException("nothing of " + topic + " has been compressed yet");
+      }
+      Training last = trainer.lastTraining();
+      Training training = trainer.train(last == null ? 0 : last.sinceBytes());
+      print(training.decision());
+      if (training.dictionary() == null) {
+        throw new WalpressException("no dictionary adopted: " + training.decision().reason());
+      }
+      streams
+          .err()
+          .println("Adopted " + training.dictionary() + ": " + training.decision().reason() + ".");
       return 0;
     }
   }

@@ -4,6 +4,7 @@ import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.options.ByteSize;
 import io.walpress.options.CodecOptions;
+import io.walpress.topics.Logs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class EstimateCommand implements Callable<Integer> {
       description = "Uncompressed files, or folders of them. With none, or with -, stdin.")
   private List<Path> files = new ArrayList<>();
 
+  @Mixin private TopicOrFiles source;
   @Mixin private CodecOptions codec;
   @Mixin private DictionaryOption dictionaryFile;
 
@@ -46,8 +48,16 @@ final class EstimateCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = codec.settings();
     Dictionary dictionary = dictionaryFile.forCompressing(settings);
-    FileEstimate.of(Input.all(files, streams), settings, dictionary, sample.bytes(), streams)
-        .print(streams, json);
+    String topic = source.topic(files);
+    if (topic == null) {
+      FileEstimate.of(Input.all(files, streams), settings, dictionary, sample.bytes(), streams)
+          .print(streams, json);
+    } else {
+      try (Logs logs = source.connect()) {
+        TopicEstimate.of(logs, topic, settings, dictionary, sample.bytes(), streams)
+            .print(streams, json);
+      }
+    }
     return 0;
   }
 }

@@ -1,15 +1,22 @@
 package io.walpress.cli;
 
+import io.walpress.codec.DamagedException;
 import io.walpress.codec.WalpressException;
 import io.walpress.file.FileFrames;
 import io.walpress.frame.Frame;
+import io.walpress.seek.FrameLog;
+import io.walpress.seek.LogReader;
+import io.walpress.seek.StoredLog;
+import io.walpress.topics.Logs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.kafka.common.TopicPartition;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,6 +26,8 @@ final class InspectCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "Compressed files. With none, or with -, stdin.")
   private List<Path> files = new ArrayList<>();
+
+  @Mixin private TopicOrFiles source;
 
   @Option(names = "--frames", description = "List each span's frames too.")
   private boolean withFrames;
@@ -32,6 +41,10 @@ final class InspectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    String topic = source.topic(files);
+    if (topic != null) {
+      return listTopic(topic);
+    }
     for (Path file : Input.orStdin(files)) {
       Input input = Input.of(file, streams);
       try (InputStream in = input.open(streams)) {
@@ -41,6 +54,29 @@ final class InspectCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private int listTopic(String topic) throws IOException {
+    List<DamagedException> damage = new ArrayList<>();
+    try (Logs logs = source.connect();
+        LogReader reader = new LogReader(logs)) {
+      StoredLog log = reader.log(topic);
+      for (int number = 0; number < log.partitions(); number++) {
+        TopicPartition partition = log.partition(number);
+        Listing listing = new Listing(streams, partition.toString(), json, withFrames);
+        FrameLog frames = new FrameLog(logs, partition, 0, damage::add);
+        for (long position = frames.start(); position < frames.end(); ) {
+          FrameLog.Page page = frames.page(position);
+          for (Frame frame : page.frames()) {
+            listing.add(frame);
+          }
+          position = page.nextPosition();
+        }
+        listing.finish(listing.frameBytes());
+      }
+    }
+    damage.forEach(found -> Failures.print(streams, topic + ": " + found.getMessage()));
+    return damage.isEmpty() ? 0 : 1;
   }
 
   private void list(Input input, FileFrames frames) throws IOException {

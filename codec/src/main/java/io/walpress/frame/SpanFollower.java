@@ -60,7 +60,7 @@ public final class SpanFollower implements AutoCloseable {
   }
 
   /**
-   * Decodes up to the next frame that moves {@link #nextOffset}, and no further.
+   * Decodes up to the next frame that moves {@link #nextOffset} or holds a piece of its record.
    *
    * @return its new records, which may be none; or null if more frames are needed
    */
@@ -122,15 +122,14 @@ public final class SpanFollower implements AutoCloseable {
       listener.failed(frame, e);
       return null;
     }
-    if (frame.header().endOffset() <= nextOffset && !frame.header().piece()) {
+    long endOffset = frame.header().endOffset();
+    if (endOffset < nextOffset || (endOffset == nextOffset && !frame.header().piece())) {
       return null;
     }
-    if (frame.header().endOffset() >= nextOffset) {
-      nextOffset = frame.header().endOffset();
-      blocked = false;
-      missedCover = false;
-      listener.used(frame, span.head());
-    }
+    nextOffset = endOffset;
+    blocked = false;
+    missedCover = false;
+    listener.used(frame, span.head());
     return records;
   }
 

@@ -14,12 +14,13 @@ public record Decision(
   /** The share of the stored size that a candidate has to save. */
   public static final double MIN_WIN = 0.05;
 
-  /** What came of a training. */
+  /** What came of a training. Its record stores the position in this list. */
   public enum Verdict {
     ADOPTED,
     SAMPLE_TOO_SMALL,
     WIN_TOO_SMALL,
-    DOES_NOT_REPAY
+    DOES_NOT_REPAY,
+    AT_CAP
   }
 
   /**
@@ -85,6 +86,12 @@ public record Decision(
       reason = saves;
     }
     return new Decision(verdict, reason, codec, figures, expectedBytes);
+  }
+
+  /** This decision, overruled because the topic keeps as many dictionaries as it may. */
+  Decision atCap(int cap) {
+    String why = reason + ", but " + cap + " dictionaries are still needed; trim the topic";
+    return new Decision(Verdict.AT_CAP, why, codec, figures, expectedBytes);
   }
 
   public boolean adopted() {

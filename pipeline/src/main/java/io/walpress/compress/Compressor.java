@@ -81,9 +81,9 @@ public final class Compressor implements AutoCloseable {
     } else if (input instanceof Input.Expired expired) {
       Stream old = requireNonNull(streams.get(expired.partition()));
       old.writer.endSpan();
+      long maxTime = Math.max(old.writer.maxTime(), expired.maxTime());
       Stream stream =
-          new Stream(
-              old.partition, old.settings, old.topicId, expired.nextOffset(), old.writer.maxTime());
+          new Stream(old.partition, old.settings, old.topicId, expired.nextOffset(), maxTime);
       replace(stream);
       // Without a later frame, the keeper would take the hole for the end of the log.
       stream.writer.announce();

@@ -20,8 +20,12 @@ public sealed interface Input {
   record Records(TopicPartition partition, List<LogRecord> records, long nextOffset)
       implements Input {}
 
-  /** The raw topic no longer holds the partition's offsets from here to just below this one. */
-  record Expired(TopicPartition partition, long nextOffset) implements Input {}
+  /**
+   * The raw topic no longer holds the partition's offsets from here to just below this one.
+   *
+   * @param maxTime the highest timestamp that another writer has stored of them, or -1
+   */
+  record Expired(TopicPartition partition, long nextOffset, long maxTime) implements Input {}
 
   /** The topic's spans are to start from this dictionary, or from none. */
   record UseDictionary(String topic, @Nullable Dictionary dictionary) implements Input {}

@@ -1,5 +1,7 @@
 package io.walpress.compress;
 
+import io.walpress.catalog.Catalog;
+import io.walpress.catalog.Mark;
 import io.walpress.frame.LogRecord;
 import io.walpress.topics.Logs;
 import java.time.Duration;
@@ -88,7 +90,8 @@ public final class RawFeed {
   private void passExpired(TopicPartition partition, long offset) {
     Logs.Range range = logs.range(partition);
     if (offset < range.start()) {
-      ready.add(new Input.Expired(partition, range.start()));
+      Mark mark = new Catalog(logs, partition.topic()).refresh().mark(partition.partition());
+      ready.add(new Input.Expired(partition, range.start(), mark == null ? -1 : mark.maxTime()));
       positions.put(partition, range.start());
     } else if (offset > range.end()) {
       stop(

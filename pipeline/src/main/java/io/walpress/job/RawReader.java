@@ -21,8 +21,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's source. The feed and the keeper of its partitions run on threads of their own. Its
- * checkpoints say which partitions it has, but not where it was: it always starts at the mark.
+ * A task's source. The feed, the keeper and the trainer of its partitions run on threads of their
+ * own. Its checkpoints say which partitions it has, but not where it was: it always starts at the
+ * mark.
  */
 final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
   private static final Duration WAIT = Duration.ofMillis(100);
@@ -34,15 +35,22 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
   private final List<KafkaPartitionSplit> splits = new ArrayList<>();
   private final Worker feeding;
   private final Worker keeping;
+  private final Worker training;
   private final RawFeed feed;
   private final Keeper keeper;
   private final LagGauges gauges;
+  private final @Nullable Retraining retraining;
   private volatile @Nullable Throwable failure;
 
   RawReader(JobConfig config, Metrics metrics) {
     InstantSource clock = InstantSource.system();
     this.feeding = new Worker("feed", config.cluster(), this::fail);
     this.keeping = new Worker("keeper", config.cluster(), this::fail);
+    this.training = new Worker("trainer", config.cluster(), this::fail);
+    this.retraining =
+        config.retrainEvery().isZero()
+            ? null
+            : new Retraining(config, training.logs(), metrics, clock);
     this.feed = new RawFeed(feeding.logs(), this::report);
     this.keeper =
         new Keeper(
@@ -71,6 +79,9 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
           gauges.measureIfDue();
         },
         keeper::close);
+    if (retraining != null) {
+      training.start(retraining::step, retraining::close);
+    }
   }
 
   private void report(TopicPartition partition, String problem) {
@@ -103,7 +114,13 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
   @Override
   public void addSplits(List<KafkaPartitionSplit> added) {
     splits.addAll(added);
-    added.forEach(split -> keeper.adopt(split.getTopicPartition()));
+    for (KafkaPartitionSplit split : added) {
+      keeper.adopt(split.getTopicPartition());
+      // Exactly one task has a topic's first partition.
+      if (retraining != null && split.getPartition() == 0) {
+        retraining.adopt(split.getTopic());
+      }
+    }
   }
 
   @Override
@@ -118,5 +135,6 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
   public void close() {
     feeding.close();
     keeping.close();
+    training.close();
   }
 }

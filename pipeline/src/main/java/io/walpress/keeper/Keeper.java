@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Gap;
+import io.walpress.catalog.Mark;
 import io.walpress.codec.WalpressException;
 import io.walpress.compress.Input;
 import io.walpress.seek.Chunk;
 import io.walpress.seek.LogReader;
-import io.walpress.seek.OutsideLogException;
 import io.walpress.seek.PartitionException;
 import io.walpress.seek.ReadMode;
 import io.walpress.seek.UnreadableException;
@@ -138,7 +138,7 @@ public final class Keeper implements AutoCloseable {
 
   private void adoptDue() {
     Map<String, Integer> frameLimits = new HashMap<>();
-    for (Map.Entry<TopicPartition, Long> due : Map.copyOf(toAdopt).entrySet()) {
+    for (Map.Entry<TopicPartition, Long> due : new HashMap<>(toAdopt).entrySet()) {
       TopicPartition partition = due.getKey();
       long now = clock.millis();
       if (due.getValue() > now) {
@@ -171,25 +171,29 @@ public final class Keeper implements AutoCloseable {
         kept(chunk.partition()).progress.add(chunk);
       }
       return chunk != null;
-    } catch (UnreadableException e) {
-      LOG.error("{}; the raw topic no longer has them, so this is a gap", e.getMessage());
-      kept(e.partition()).progress.skip(new Gap(e.firstOffset(), e.endOffset()));
-      reader.seek(e.partition(), e.endOffset());
     } catch (PartitionException e) {
-      TopicPartition partition = e.partition();
-      KeptTopic topic = requireNonNull(topics.get(partition.topic()));
-      boolean overtaken =
-          e instanceof OutsideLogException outside
-              && outside.offset() < topic.log().catalog().trim(partition.partition()).startOffset();
-      topic.drop(partition);
-      if (overtaken) {
-        // Another keeper's mark is further on, and a trim has followed it.
-        adopt(partition);
-      } else {
-        retryLater(partition, e);
-      }
+      cannotRead(e);
+      return true;
     }
-    return true;
+  }
+
+  private void cannotRead(PartitionException failure) {
+    TopicPartition partition = failure.partition();
+    KeptTopic topic = requireNonNull(topics.get(partition.topic()));
+    Progress progress = kept(partition).progress;
+    Mark highest = topic.log().catalog().mark(partition.partition());
+    if (highest != null && highest.offset() > progress.offset()) {
+      // Another keeper is further on, and what it has passed may be trimmed or withdrawn since.
+      topic.drop(partition);
+      adopt(partition);
+    } else if (failure instanceof UnreadableException loss) {
+      LOG.error("{}; the raw topic no longer has them, so this is a gap", loss.getMessage());
+      progress.skip(new Gap(loss.firstOffset(), loss.endOffset()));
+      reader.seek(partition, loss.endOffset());
+    } else {
+      topic.drop(partition);
+      retryLater(partition, failure);
+    }
   }
 
   private KeptPartition kept(TopicPartition partition) {

@@ -31,7 +31,7 @@ final class MarkPublisher {
   }
 
   void publishOrigin(int partition, Mark origin) {
-    catalog.table().update().put(Mark.KIND, origin, partition, keeperId).commit();
+    catalog.table().update().put(Mark.KIND, origin, partition, origin.block(), keeperId).commit();
   }
 
   /**
@@ -58,7 +58,8 @@ final class MarkPublisher {
     passed.commit();
 
     Table.Update update = table.update();
-    marks.forEach((partition, mark) -> update.put(Mark.KIND, mark, partition, keeperId));
+    marks.forEach(
+        (partition, mark) -> update.put(Mark.KIND, mark, partition, mark.block(), keeperId));
     update.commit();
     removeLowerMarks(marks);
     return marks;
@@ -96,7 +97,7 @@ final class MarkPublisher {
     marks.forEach(
         (partition, mark) -> {
           for (Table.Entry<Mark> other : catalog.table().entries(Mark.KIND, partition)) {
-            if (other.value().offset() < mark.offset()) {
+            if (other.value().block() < mark.block()) {
               update.remove(other.key());
             }
           }

@@ -25,6 +25,9 @@ public final class FrameLog {
   private final long end;
   private long start;
 
+  /** Frames in the order of their positions, and where to read on. */
+  public record Page(List<Frame> frames, long nextPosition) {}
+
   /**
    * Where bisection ended. Frames are only roughly in order, so this is a hint.
    *
@@ -60,13 +63,13 @@ public final class FrameLog {
   /** Shows the visitor each frame in that range of positions, for as long as it returns true. */
   public void scan(long from, long to, Predicate<Frame> visitor) {
     for (long position = Math.max(from, start); position < Math.min(to, end); ) {
-      Logs.Slice slice = read(position);
-      for (Frame frame : parse(slice, onDamage)) {
+      Page page = page(position);
+      for (Frame frame : page.frames()) {
         if (frame.position() >= Math.min(to, end) || !visitor.test(frame)) {
           return;
         }
       }
-      position = slice.next();
+      position = page.nextPosition();
     }
   }
 
@@ -98,10 +101,9 @@ public final class FrameLog {
     Frame found = null;
     // The last frame goes first, since many seeks are for the tail.
     for (long middle = high - 1; low < high; middle = low + (high - low) / 2) {
-      Logs.Slice slice = read(middle);
-      long next = slice.next();
+      Page page = page(middle);
       boolean sawEarlier = false;
-      for (Frame frame : parse(slice, onDamage)) {
+      for (Frame frame : page.frames()) {
         if (frame.position() >= high) {
           break;
         }
@@ -117,7 +119,7 @@ public final class FrameLog {
         }
       }
       if (sawEarlier) {
-        low = next;
+        low = page.nextPosition();
       } else {
         high = middle;
         low = Math.max(low, start);
@@ -126,14 +128,15 @@ public final class FrameLog {
     return new Hint(found == null ? Math.max(start, high) : found.position(), before, found);
   }
 
-  private Logs.Slice read(long position) {
+  /** Some frames from a position below the end on. */
+  public Page page(long position) {
     Logs.Slice slice = logs.read(partition, position);
     if (slice.outOfRange()) {
       // A trim has overtaken us.
       start = Math.min(end, Math.max(position + 1, logs.range(partition).start()));
-      return new Logs.Slice(List.of(), start, false);
+      return new Page(List.of(), start);
     }
-    return slice;
+    return new Page(parse(slice, onDamage), slice.next());
   }
 
   static List<Frame> parse(Logs.Slice slice, Consumer<DamagedException> onDamage) {

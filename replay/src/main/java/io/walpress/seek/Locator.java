@@ -108,15 +108,14 @@ final class Locator {
   }
 
   private Place searchEverywhere(long offset, Logs.@Nullable Range raw, long markOffset) {
-    for (Gap gap : log.catalog().gaps(partition.partition())) {
-      if (gap.first() <= offset && offset < gap.end()) {
-        throw new UnreadableException(
-            partition, offset, gap.end(), "they expired before they were compressed", null);
-      }
-    }
+    Gap gap =
+        log.catalog().gaps(partition.partition()).stream()
+            .filter(each -> each.first() <= offset && offset < each.end())
+            .findAny()
+            .orElse(null);
     FrameLog frames = frames(log.catalog());
     SpanSearch search = new SpanSearch(frames, offset, badPositions);
-    List<Frame> found = search.find(damage == null ? EVERYWHERE : FAR);
+    List<Frame> found = search.find(gap != null ? NEAR : damage != null ? FAR : EVERYWHERE);
     if (found != null) {
       return new InFrames(found, frames.end());
     }
@@ -127,6 +126,10 @@ final class Locator {
       end = Math.min(end, raw.start());
     }
     String why = damage == null ? "no whole span holds them" : String.valueOf(damage.getMessage());
+    if (gap != null) {
+      end = Math.min(end, gap.end());
+      why = "they expired before they were compressed";
+    }
     UnreadableException loss = new UnreadableException(partition, offset, end, why, damage);
     if (!inRaw || mode != ReadMode.ALL) {
       throw loss;

@@ -24,7 +24,7 @@ public record Mark(
     List<WalExtent> openExtents,
     List<Passed> history) {
 
-  /** Named by partition and keeper, so that a keeper that wakes late overwrites no higher mark. */
+  /** Named by partition, {@link #block} and keeper, so that no keeper overwrites a higher mark. */
   public static final EntryKind<Mark> KIND = new EntryKind<>("mark", Mark::write, Mark::read);
 
   /** What the mark has passed since its origin, trimmed or not. */
@@ -45,6 +45,14 @@ public record Mark(
 
   public static Mark atOrigin(long topicId, long origin) {
     return new Mark(topicId, origin, origin, -1, Totals.NONE, List.of(), List.of());
+  }
+
+  /**
+   * The run of offsets that it lies in. An entry of a lower block than some other mark's can be
+   * deleted safely: even if its keeper is raising it at that moment, it stays the lower one.
+   */
+  public long block() {
+    return offset >> 12;
   }
 
   /** An offset that the mark had reached by then. */

@@ -181,7 +181,10 @@ public final class TopicSetup {
 
   /** Small segments, because Kafka never compacts the newest one and readers read it all. */
   private static Map<String, String> tableSettings() {
-    return settings(COMPACT, 2 << 20, 4 << 20);
+    Map<String, String> settings = settings(COMPACT, 2 << 20, 4 << 20);
+    // A reader that misses a deletion only keeps an entry that is outdone.
+    settings.put("delete.retention.ms", String.valueOf(Duration.ofHours(1).toMillis()));
+    return settings;
   }
 
   private static Map<String, String> settings(
