@@ -16,10 +16,12 @@ final class Speller {
 
   private final Model model;
   private final Bytes bulk;
+  private final Governor governor;
 
-  Speller(Model model, ValueEncoder values, Bytes bulk) {
+  Speller(Model model, ValueEncoder values, Bytes bulk, Governor governor) {
     this.model = model;
     this.bulk = bulk;
+    this.governor = governor;
     index = new TextIndex(model.texts);
     words = new WordsEncoder(model);
     templates = new TemplateEncoder(model, values);
@@ -45,6 +47,10 @@ final class Speller {
       return;
     }
     Shape shape = templates.find(text);
+    boolean isLine = text.slot().id == Model.VALUE || text.slot().id == Model.MEMBER;
+    if (isLine && (shape == null ? templates.separator() == 0 : templates.needsDefinition())) {
+      governor.noteUnmatched(text.length());
+    }
     if (shape != null) {
       boolean store = text.isStorable() && shape.isWorthStoring();
       byTemplate(text, shape, store ? Op.TEMPLATE : Op.PASSING_TEMPLATE);

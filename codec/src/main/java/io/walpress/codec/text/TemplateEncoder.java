@@ -87,6 +87,11 @@ final class TemplateEncoder {
     return shape == null ? create(field, hashes) : widen(shape, hashes);
   }
 
+  /** Whether the shape that {@link #find} last returned is new or widened. */
+  boolean needsDefinition() {
+    return undefined != null;
+  }
+
   /** The byte that separates the members of the text that {@link #find} last saw, or 0. */
   int separator() {
     return separator;

@@ -10,19 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts records into lines and headers. A value comes first, so that its key can copy from it. */
 final class TextEncoder implements Encoder {
-  /** Binary data has no lines, so it goes to the bulk in pieces of at least this size. */
-  private static final int BINARY_PIECE_BYTES = 4 << 10;
+  /** What goes to the bulk is not cut at every newline, but into pieces of at least this size. */
+  private static final int BULK_PIECE_BYTES = 4 << 10;
 
   /** A shorter line cannot tell text from binary data. */
   private static final int TELLING_BYTES = 48;
 
   private final Model model = new Model();
   private final Bulk bulk = new Bulk();
-  private ValueEncoder values = new ValueEncoder(model, bulk.bytes());
+  private Governor governor = new Governor();
+  private ValueEncoder values = new ValueEncoder(model, bulk.bytes(), governor);
 
   @Override
   public void reset(Codec.@Nullable StartingState start) {
     bulk.reset();
+    governor = new Governor();
     if (start instanceof TextDictionary dictionary) {
       restore(dictionary.state());
       values.speller.index.copy(dictionary.textIndex());
@@ -34,7 +36,7 @@ final class TextEncoder implements Encoder {
 
   private void startOver() {
     model.clear();
-    values = new ValueEncoder(model, bulk.bytes());
+    values = new ValueEncoder(model, bulk.bytes(), governor);
   }
 
   @Override
@@ -72,17 +74,24 @@ final class TextEncoder implements Encoder {
     }
     Slot slot = model.slots.get(root);
     int newline = Ascii.indexOf('\n', data, from, to);
-    boolean binary = isBinary(data, from, to);
-    if (binary) {
-      newline = Ascii.indexOf('\n', data, Math.min(to, from + BINARY_PIECE_BYTES), to);
+    boolean inBulk = (root == Model.VALUE && governor.isResting()) || isBinary(data, from, to);
+    if (inBulk) {
+      newline = Ascii.indexOf('\n', data, Math.min(to, from + BULK_PIECE_BYTES), to);
     }
     boolean carriageReturn = newline < to && newline > from && data[newline - 1] == '\r';
     int end = carriageReturn ? newline - 1 : newline;
-    if (binary || end - from > Layout.MAX_LINE_BYTES) {
+    if (inBulk || end - from > Layout.MAX_LINE_BYTES) {
       values.encodeBulk(slot, data, from, end);
     } else {
       values.encodeLine(slot, data, from, end);
     }
+    if (root == Model.VALUE) {
+      governor.noteLine(end - from);
+    }
+    return encodeEnding(slot, carriageReturn, newline, to);
+  }
+
+  private int encodeEnding(Slot slot, boolean carriageReturn, int newline, int to) {
     if (newline == to) {
       model.layout.codeEnding(slot, Layout.NO_NEWLINE);
       return to;
@@ -148,7 +157,7 @@ final class TextEncoder implements Encoder {
   /** Reads what {@link #save} wrote, except that the texts are in no index. */
   Model restore(ByteReader in) {
     model.restore(in);
-    values = new ValueEncoder(model, bulk.bytes());
+    values = new ValueEncoder(model, bulk.bytes(), governor);
     values.restore(in);
     return model;
   }

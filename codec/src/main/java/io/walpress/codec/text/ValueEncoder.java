@@ -17,9 +17,9 @@ final class ValueEncoder {
   private final Scout scout;
   private final Form forms = new Form();
 
-  ValueEncoder(Model model, Bytes bulk) {
+  ValueEncoder(Model model, Bytes bulk, Governor governor) {
     this.model = model;
-    speller = new Speller(model, this, bulk);
+    speller = new Speller(model, this, bulk, governor);
     scout = new Scout(model);
   }
 

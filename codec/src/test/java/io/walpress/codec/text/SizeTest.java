@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.walpress.codec.Batch;
+import io.walpress.codec.ByteReader;
 import io.walpress.codec.Codecs;
 import io.walpress.codec.text.EventSamples.Event;
 import io.walpress.codec.text.EventSamples.Kind;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
@@ -86,6 +88,26 @@ class SizeTest {
       assertThat(Spans.TEXT.recognizes(batch)).isFalse();
       assertThat(Spans.roundTrip(batch)).isLessThan(zstdSize(batch) * 102 / 100);
     }
+  }
+
+  @Test
+  void linesWithoutTemplatesGoToZstdUntilEventsResume() {
+    Random random = new Random(6);
+    String[] words = PROSE.split("[ \n]", -1);
+    StringBuilder prose = new StringBuilder();
+    while (prose.length() < 400_000) {
+      prose.append(words[random.nextInt(words.length)]).append(random.nextInt(14) > 0 ? ' ' : '\n');
+    }
+    Batch first = Spans.of(prose.toString().getBytes(UTF_8));
+    List<Batch> span = new ArrayList<>(List.of(first));
+    for (int seed = 0; seed < 3; seed++) {
+      span.add(Spans.of(EventSamples.lines(Kind.CSV, seed, 200_000)));
+    }
+    Spans.roundTrip(span, null);
+    List<byte[]> coded = Spans.encode(Spans.TEXT, span, null);
+    assertThat(new ByteReader(coded.get(0)).getVarint()).as("bulk").isGreaterThan(250_000);
+    assertThat(coded.get(0).length).isLessThan(zstdSize(first) * 102 / 100);
+    assertThat(new ByteReader(coded.get(3)).getVarint()).as("bulk").isZero();
   }
 
   @Test
