@@ -111,20 +111,29 @@ final class Ascii {
     return (bytes | (bytes + (0x7F - 9) * ONES)) & (ONES << 7);
   }
 
-  /** The value of up to 18 digits, or a negative number if a byte is no digit. */
+  /** The value of digits that fit a long, or a negative number if a byte is no digit. */
   static long parseDigits(byte[] data, int from, int to) {
-    long value = 0;
-    for (int at = from; at < to; at += Long.BYTES) {
-      int count = Math.min(Long.BYTES, to - at);
-      long digits = (eightBytes(data, at) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
-      if (nonDigits(digits) != 0) {
-        return -1;
-      }
-      long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-      long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-      value = value * POWERS[count] + (int) (fours * 10_000 + (fours >>> 32));
+    if (to - from <= Long.BYTES) {
+      return from == to ? 0 : parseUpToEight(data, from, to - from);
     }
-    return value;
+    long high =
+        to - from <= 2 * Long.BYTES
+            ? parseUpToEight(data, from, to - from - Long.BYTES)
+            : join(
+                parseUpToEight(data, from, to - from - 2 * Long.BYTES), data, to - 2 * Long.BYTES);
+    return join(high, data, to - Long.BYTES);
+  }
+
+  private static long join(long high, byte[] data, int at) {
+    long low = parseUpToEight(data, at, Long.BYTES);
+    return (high | low) < 0 ? -1 : high * POWERS[Long.BYTES] + low;
+  }
+
+  private static long parseUpToEight(byte[] data, int at, int count) {
+    long digits = (eightBytes(data, at) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+    return nonDigits(digits) != 0 ? -1 : (int) (fours * 10_000 + (fours >>> 32));
   }
 
   /** The eight bytes from there on, the first lowest, with zeros for any past the array's end. */

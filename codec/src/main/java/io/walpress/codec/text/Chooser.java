@@ -148,7 +148,7 @@ final class Chooser {
   private boolean chooseUsual(Model model, long value) {
     cost = Cost.IMPOSSIBLE;
     if (usual == ranks) {
-      int rank = slot.field.vocabulary.rankOf(value);
+      int rank = slot.field.vocabulary.rankOf(value, model.texts);
       if (rank != Vocabulary.ABSENT) {
         consider(ranks, Op.RANKED, Source.ZERO, rank, Cost.ofNumber(rank));
       }
@@ -166,7 +166,7 @@ final class Chooser {
     if (cost <= Cost.BIT) {
       return;
     }
-    int rank = slot.field.vocabulary.rankOf(value);
+    int rank = slot.field.vocabulary.rankOf(value, model.texts);
     if (rank != Vocabulary.ABSENT) {
       int now = Cost.ofNumber(rank);
       int judged = Math.min(ranks.judgeMiss(now), now + Cost.BIT) + (usual == ranks ? 0 : LOYALTY);
@@ -235,8 +235,11 @@ final class Chooser {
 
   private void consider(Candidate candidate, Op newOp, int newSource, long number, int newCost) {
     if (newCost < cost) {
-      chosen = candidate;
-      op = newOp;
+      // Storing a reference costs a barrier, and these two seldom change.
+      if (chosen != candidate || op != newOp) {
+        chosen = candidate;
+        op = newOp;
+      }
       source = newSource;
       operand = number;
       cost = newCost;

@@ -41,7 +41,8 @@ final class Governor {
     lines++;
     if (bytes >= (lines >= TRIAL_LINES ? TRIAL_BYTES : LONGEST_TRIAL_BYTES)) {
       boolean failed = unmatchedBytes * 2 > bytes;
-      restBytes = failed ? Math.min(Math.max(2 * restBytes, SHORTEST_REST_BYTES), LONGEST_REST_BYTES) : 0;
+      restBytes =
+          failed ? Math.min(Math.max(2 * restBytes, SHORTEST_REST_BYTES), LONGEST_REST_BYTES) : 0;
       restLeft = restBytes;
       bytes = 0;
       lines = 0;

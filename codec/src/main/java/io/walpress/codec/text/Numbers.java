@@ -88,15 +88,23 @@ final class Numbers {
   }
 
   private static int codeLength(Odds odds, int block, int length) {
-    int coded = 0;
-    for (int cell = block + STEPS; coded < Long.SIZE; cell++) {
-      int steps = odds.nibble(cell, Nibbles.SYMBOLS, 1);
-      int step = odds.nibbles.code(steps, Math.min(length - coded, FULL_STEP));
+    int step = codeStep(odds, block + STEPS, length);
+    return step < FULL_STEP ? step : codeLongLength(odds, block, length);
+  }
+
+  private static int codeLongLength(Odds odds, int block, int length) {
+    int coded = FULL_STEP;
+    for (int cell = block + STEPS + 1; coded < Long.SIZE; cell++) {
+      int step = codeStep(odds, cell, length - coded);
       coded += step;
       if (step < FULL_STEP && coded < Long.SIZE) {
         return coded;
       }
     }
     throw new DamagedException("a coded number is too long");
+  }
+
+  private static int codeStep(Odds odds, int cell, int left) {
+    return odds.nibbles.code(odds.nibble(cell, Nibbles.SYMBOLS, 1), Math.min(left, FULL_STEP));
   }
 }

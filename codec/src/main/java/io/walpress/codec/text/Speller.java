@@ -43,7 +43,7 @@ final class Speller {
     if (uuid != Uuids.NO_UUID && text.length() == Uuids.BYTES && text.isStorable()) {
       int id = Uuids.code(model, codeRule(text, Op.UUID, uuid), text.data(), text.from());
       index.addSought(id);
-      model.learn(text.slot(), Op.UUID, Texts.valueOf(id));
+      learnIndexed(text, Op.UUID, id);
       return;
     }
     Shape shape = templates.find(text);
@@ -121,6 +121,11 @@ final class Speller {
 
   private void learnNew(Piece text, Op op, int id) {
     index.add(id);
+    learnIndexed(text, op, id);
+  }
+
+  private void learnIndexed(Piece text, Op op, int id) {
+    model.texts.setHome(id, text.slot().field.vocabulary.size());
     model.learn(text.slot(), op, Texts.valueOf(id));
   }
 

@@ -28,6 +28,9 @@ final class Texts {
 
   private int count;
 
+  /** By id. Only an encoder fills it. */
+  private int[] homes = new int[0];
+
   static long valueOf(int id) {
     return FIRST_VALUE + id;
   }
@@ -45,6 +48,19 @@ final class Texts {
       throw new DamagedException("it refers to a text that it never stored");
     }
     return (int) (value - FIRST_VALUE);
+  }
+
+  /** Where a value may be in the vocabulary of the field that spelled it. Only a hint. */
+  int home(long value) {
+    long id = value - FIRST_VALUE;
+    return id >= 0 && id < homes.length ? homes[(int) id] : 0;
+  }
+
+  void setHome(int id, int place) {
+    if (id >= homes.length) {
+      homes = Arrays.copyOf(homes, bounds.length);
+    }
+    homes[id] = place;
   }
 
   int count() {
@@ -100,6 +116,7 @@ final class Texts {
   void clear() {
     data.clear();
     count = 0;
+    homes = new int[0];
   }
 
   void save(Bytes out) {
@@ -111,6 +128,7 @@ final class Texts {
   }
 
   void restore(ByteReader in) {
+    homes = new int[0];
     count = in.getCount(in.remaining());
     bounds = bounds.length > count ? bounds : new int[count + 1];
     for (int id = 0; id < count; id++) {
@@ -121,6 +139,6 @@ final class Texts {
   }
 
   long memoryBytes() {
-    return data.memoryBytes() + (long) Integer.BYTES * bounds.length;
+    return data.memoryBytes() + (long) Integer.BYTES * (bounds.length + homes.length);
   }
 }

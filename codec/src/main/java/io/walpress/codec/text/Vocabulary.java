@@ -80,10 +80,19 @@ final class Vocabulary {
     }
   }
 
-  /** The value's rank, or {@link #ABSENT}. */
-  int rankOf(long value) {
+  /**
+   * The value's rank, or {@link #ABSENT}. Most texts are only ever in the vocabulary of the field
+   * that spelled them, where their home finds them without a map.
+   */
+  int rankOf(long value, Texts texts) {
+    int home = texts.home(value);
+    if (home < size && values[home] == value) {
+      return rankOfPlace(home);
+    }
     for (; indexed < size; indexed++) {
-      places.put(values[indexed], indexed + 1);
+      if (texts.home(values[indexed]) != indexed) {
+        places.put(values[indexed], indexed + 1);
+      }
     }
     int place = places.get(value) - 1;
     return place < 0 ? ABSENT : rankOfPlace(place);

@@ -76,17 +76,18 @@ class CodersTest {
   @Property(seed = "6")
   void vocabularyRanksValuesByUse(@ForAll long seed) {
     Random random = new Random(seed);
+    Texts texts = new Texts();
     Vocabulary vocabulary = new Vocabulary();
     int[] uses = new int[50];
     LongStream.range(0, uses.length).forEach(vocabulary::offer);
     for (int i = 0; i < 500; i++) {
       int value = random.nextInt(1 + random.nextInt(uses.length));
-      assertThat(vocabulary.use(vocabulary.rankOf(value))).isEqualTo(value);
+      assertThat(vocabulary.use(vocabulary.rankOf(value, texts))).isEqualTo(value);
       uses[value]++;
     }
     int[] usesByRank = new int[uses.length];
     for (int value = 0; value < uses.length; value++) {
-      usesByRank[vocabulary.rankOf(value)] = -uses[value];
+      usesByRank[vocabulary.rankOf(value, texts)] = -uses[value];
     }
     assertThat(usesByRank).isSorted();
   }
