@@ -43,6 +43,10 @@ final class ChoiceList {
     return choices[size - 1];
   }
 
+  boolean commonestIsExact() {
+    return size > 1 && choices[commonest].cost() == 0;
+  }
+
   int commonestCount() {
     return counts[commonest];
   }

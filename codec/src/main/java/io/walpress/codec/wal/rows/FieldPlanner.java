@@ -16,6 +16,11 @@ final class FieldPlanner {
   /** A gain below this is what the best of many residuals shows by chance. */
   private static final float CHANCE_BITS = 3;
 
+  /**
+   * Favours patches over a prefix code where one value dominates: zstd shrinks patches that recur.
+   */
+  private static final float CODE_PENALTY_BITS = 2;
+
   private static final int MAX_EXACT = FieldSpec.MAX_CHOICES - Ranges.MAX_LEVELS - 2;
   private static final int ROUNDS = 3;
   private static final int SLOTS = 128;
@@ -70,7 +75,10 @@ final class FieldPlanner {
     if (choices.size() > 2) {
       ranges.addEscape(choices);
     }
-    float bits = choices.assignCodes() + choices.size() * CHOICE_BITS * planWeight;
+    float bits =
+        choices.assignCodes()
+            + (choices.commonestIsExact() ? total * CODE_PENALTY_BITS : 0)
+            + choices.size() * CHOICE_BITS * planWeight;
     float bitsWithOneChoice =
         choices.bitsOfCommonest(total) + surplus(total - choices.commonestCount()) * patchBits;
     if (surplus(changes) * patchBits <= Math.min(bits, bitsWithOneChoice)) {

@@ -57,10 +57,36 @@ public abstract sealed class RowCoder permits RowEncoder, RowDecoder {
     }
   }
 
-  /**
-   * Codes up to {@code count} such rows, word by word, as far as no event comes. Returns how many.
-   */
-  abstract int strideDownwards(Table table, int at, int length, int count);
+  /** Codes up to {@code count} such rows, a word of all at a time, and returns how many. */
+  private int strideDownwards(Table table, int at, int length, int count) {
+    int rows = Math.min(count, uneventfulRows(table));
+    int step = Words.covering(length) * Long.BYTES;
+    Stride next = table.plan.strides;
+    for (int offset = 0; offset < length && rows > 0; offset += Long.BYTES) {
+      int word = table.headWord + offset / Long.BYTES;
+      Stride stride = Stride.NONE;
+      if (next != null && next.word == word) {
+        stride = next;
+        next = next.next;
+      }
+      rows = column(at + offset, step, rows, state[word], stride, Words.lowBytes(length - offset));
+    }
+    if (rows > 0) {
+      Stride.applyAll(table.plan.strides, state, rows);
+      countRows(table, rows);
+      table.lastAt = at - (rows - 1) * step;
+      table.lastBytes = length;
+    }
+    return rows;
+  }
+
+  /** How many rows of the table may pass without an event or a sample. */
+  abstract int uneventfulRows(Table table);
+
+  abstract void countRows(Table table, int rows);
+
+  /** Codes one word of rows that lie {@code step} apart. Returns how many follow the stride. */
+  abstract int column(int at, int step, int rows, long value, Stride stride, long mask);
 
   /** Codes a row of a closed table that is given as words. Afterwards it is in the table's slot. */
   public abstract void words(Table table, long[] row);

@@ -53,35 +53,23 @@ public final class RowDecoder extends RowCoder {
   }
 
   @Override
-  int strideDownwards(Table table, int at, int length, int count) {
-    int rows = (int) Math.min(count, untilEvent);
-    int words = Words.covering(length);
-    Stride stride = table.plan.strides;
-    for (int i = 0; i < words; i++) {
-      int word = table.headWord + i;
-      long keep = -1;
-      long add = 0;
-      if (stride != null && stride.word == word) {
-        keep = stride.keep;
-        add = stride.add;
-        stride = stride.next;
-      }
-      long mask = Words.lowBytes(length - i * Long.BYTES);
-      state[word] =
-          fillColumn(
-              data, at + i * Long.BYTES, words * Long.BYTES, rows, state[word], keep, add, mask);
-    }
-    untilEvent -= rows;
-    return rows;
+  int uneventfulRows(Table table) {
+    return (int) Math.min(untilEvent, Integer.MAX_VALUE);
   }
 
-  private static long fillColumn(
-      byte[] data, int at, int step, int rows, long value, long keep, long add, long mask) {
-    for (int end = at - rows * step; at > end; at -= step) {
-      value = (value & keep) + add;
+  @Override
+  void countRows(Table table, int rows) {
+    untilEvent -= rows;
+  }
+
+  @Override
+  int column(int at, int step, int rows, long value, Stride stride, long mask) {
+    byte[] data = this.data;
+    for (int i = 0; i < rows; i++, at -= step) {
+      value = stride.apply(value);
       LittleEndian.putLong(data, at, value & mask);
     }
-    return value;
+    return rows;
   }
 
   /** Turns the last row in the slot into the next. */

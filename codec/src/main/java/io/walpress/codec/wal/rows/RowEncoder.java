@@ -57,7 +57,9 @@ public final class RowEncoder extends RowCoder {
     if (head < 0) {
       loose(at, length);
     } else {
-      patchHead(table, at, head);
+      if (headDiffers(table.headWord, at, head)) {
+        patchHead(table, at, head);
+      }
       if (head < length) {
         patchFoot(table, at + length, plan.footBytes);
         loose(at + head, length - head - plan.footBytes);
@@ -123,38 +125,21 @@ public final class RowEncoder extends RowCoder {
   }
 
   @Override
-  int strideDownwards(Table table, int at, int length, int count) {
-    int rows = Math.min(count, table.untilSample);
-    int words = Words.covering(length);
-    Stride stride = table.plan.strides;
-    for (int i = 0; i < words && rows > 0; i++) {
-      int word = table.headWord + i;
-      long keep = -1;
-      long add = 0;
-      if (stride != null && stride.word == word) {
-        keep = stride.keep;
-        add = stride.add;
-        stride = stride.next;
-      }
-      long mask = Words.lowBytes(length - i * Long.BYTES);
-      rows =
-          matchColumn(
-              data, at + i * Long.BYTES, words * Long.BYTES, rows, state[word], keep, add, mask);
-    }
-    if (rows > 0) {
-      Stride.applyAll(table.plan.strides, state, rows);
-      sinceEvent += rows;
-      table.untilSample -= rows;
-      table.lastAt = at - (rows - 1) * words * Long.BYTES;
-      table.lastBytes = length;
-    }
-    return rows;
+  int uneventfulRows(Table table) {
+    return table.untilSample;
   }
 
-  private static int matchColumn(
-      byte[] data, int at, int step, int rows, long value, long keep, long add, long mask) {
+  @Override
+  void countRows(Table table, int rows) {
+    sinceEvent += rows;
+    table.untilSample -= rows;
+  }
+
+  @Override
+  int column(int at, int step, int rows, long value, Stride stride, long mask) {
+    byte[] data = this.data;
     for (int i = 0; i < rows; i++, at -= step) {
-      value = (value & keep) + add;
+      value = stride.apply(value);
       if (((LittleEndian.getLong(data, at) ^ value) & mask) != 0) {
         return i;
       }
@@ -179,6 +164,17 @@ public final class RowEncoder extends RowCoder {
     if (option.isLoose()) {
       loose.putLong(value);
     }
+  }
+
+  private boolean headDiffers(int word, int at, int head) {
+    int whole = head >> 3;
+    long wrong =
+        (state[word + whole] ^ LittleEndian.getLong(data, at + whole * Long.BYTES))
+            & Words.lowBits((head & 7) * Byte.SIZE);
+    for (int i = 0; i < whole; i++) {
+      wrong |= state[word + i] ^ LittleEndian.getLong(data, at + i * Long.BYTES);
+    }
+    return wrong != 0;
   }
 
   private void patchHead(Table table, int at, int head) {

@@ -134,7 +134,7 @@ final class Sampler {
     return count == SAMPLES[round];
   }
 
-  /** Whether more samples than these would hardly give a better plan. */
+  /** Whether a plan from so many samples may stay for as long as it keeps its promise. */
   boolean isAmple() {
     return round >= REPAIR_ROUND;
   }

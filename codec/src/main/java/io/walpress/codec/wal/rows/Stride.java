@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
  * are applied together, before a row's other fields. Immutable.
  */
 final class Stride {
+  static final Stride NONE = new Stride(0, -1, 0, null);
+
   final int word;
-  final long keep;
-  final long add;
+  private final long keep;
+  private final long add;
   final @Nullable Stride next;
 
   private Stride(int word, long keep, long add, @Nullable Stride next) {
@@ -17,6 +19,10 @@ final class Stride {
     this.keep = keep;
     this.add = add;
     this.next = next;
+  }
+
+  long apply(long value) {
+    return (value & keep) + add;
   }
 
   static boolean suits(FieldSpec spec) {
@@ -42,7 +48,7 @@ final class Stride {
     for (Stride stride = first; stride != null; stride = stride.next) {
       long value = state[stride.word];
       for (int i = 0; i < times; i++) {
-        value = (value & stride.keep) + stride.add;
+        value = stride.apply(value);
       }
       state[stride.word] = value;
     }
@@ -50,7 +56,7 @@ final class Stride {
 
   static void applyAll(@Nullable Stride first, long[] state) {
     for (Stride stride = first; stride != null; stride = stride.next) {
-      state[stride.word] = (state[stride.word] & stride.keep) + stride.add;
+      state[stride.word] = stride.apply(state[stride.word]);
     }
   }
 }
