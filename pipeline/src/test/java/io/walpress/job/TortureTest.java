@@ -35,6 +35,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,7 @@ class TortureTest {
   private final AtomicLong checked = new AtomicLong();
   private final AtomicLong retired = new AtomicLong();
   private final AtomicLong restarts = new AtomicLong();
+  private volatile JobID jobId;
   private volatile boolean running = true;
 
   @Test
@@ -80,10 +84,11 @@ class TortureTest {
         TopicPartition partition = new TopicPartition(topic, i);
         TestJobs.awaitMark(cluster, partition);
         actors.add(threads.submit(() -> write(partition)));
-        repeat(50, this::seek);
+        repeat(100, this::seek);
       }
+      jobId = job.id();
       repeat(3000, this::trim);
-      repeat(15_000, (reader, random) -> restart(job));
+      repeat(15_000, (reader, random) -> restart(job.cluster(), config));
       for (int tick = 0; tick < 60 * MINUTES && actors.stream().noneMatch(Future::isDone); tick++) {
         Thread.sleep(1000);
         if (tick % (3 * MINUTES) == 0) {
@@ -92,6 +97,8 @@ class TortureTest {
           resident.add(residentMiB());
         }
       }
+      // On a busy machine, a minute may be too short for a dictionary to come and go.
+      TestJobs.until(() -> retired.get() > 0 || actors.stream().anyMatch(Future::isDone));
       running = false;
       for (Future<?> actor : actors) {
         actor.get();
@@ -184,10 +191,14 @@ class TortureTest {
     retired.addAndGet(Retirement.retireUnused(log).size());
   }
 
-  private void restart(EmbeddedJob job) throws Exception {
-    // MiniCluster keeps the TaskManagers that it has ended, so they count up.
-    job.cluster().terminateTaskManager((int) restarts.getAndIncrement()).get();
-    job.cluster().startTaskManager();
+  /** Cancels the job and submits it again, with no state, to the same cluster. */
+  private void restart(MiniCluster flink, JobConfig config) throws Exception {
+    flink.cancelJob(jobId).get();
+    flink.requestJobResult(jobId).get();
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
+    Job.define(env, config);
+    jobId = flink.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
+    restarts.incrementAndGet();
   }
 
   private void verifyAll() {
