@@ -37,7 +37,7 @@
                   <goal>shade</goal>
                 </goals>
                 <configuration>
-                  <outputFile>/tmp/wt/ops/pipeline/target/walpress-job.jar</outputFile>
+                  <outputFile>/tmp/wt/lead/pipeline/target/walpress-job.jar</outputFile>
                   <artifactSet>
                     <includes>
                       <include>io.walpress:*</include>
@@ -154,7 +154,7 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
+      <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
       <scope>test</scope>
     </dependency>

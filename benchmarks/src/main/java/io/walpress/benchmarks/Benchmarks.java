@@ -28,6 +28,11 @@ public final class Benchmarks implements Callable<Integer> {
     ALL.put("libraries", LibraryBenchmark::run);
     ALL.put("dictionaries", DictionaryBenchmark::run);
     ALL.put("files", FileBenchmark::run);
+    ALL.put("topics", TopicSizeBenchmark::run);
+    ALL.put("job", JobBenchmark::run);
+    ALL.put("retraining", JobBenchmark::retraining);
+    ALL.put("reading", ReadBenchmark::run);
+    ALL.put("memory", MemoryBenchmark::run);
   }
 
   @Parameters(

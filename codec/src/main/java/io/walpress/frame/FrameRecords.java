@@ -5,6 +5,7 @@ import io.walpress.codec.ByteReader;
 import io.walpress.codec.Column;
 import io.walpress.codec.DamagedException;
 import io.walpress.codec.Header;
+import io.walpress.codec.wal.WalAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,28 +20,39 @@ final class FrameRecords {
   private final List<List<byte[]>> pieces =
       List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
+  private final boolean outline;
   private long pieceBytes;
+
+  /** Whether the record at hand began in an earlier frame, and whether its content is wanted. */
+  private boolean continued;
+
+  private boolean wanted;
+
+  /** With {@code outline}, only runs of WAL keep their content. */
+  FrameRecords(boolean outline) {
+    this.outline = outline;
+  }
 
   /** Adds to {@code out} the frame's finished records from {@code fromOffset} on. */
   void take(FrameHeader header, Batch batch, Stamps stamps, long fromOffset, List<LogRecord> out) {
     int[] at = new int[pieces.size()];
     for (int i = 0; i < batch.count(); i++) {
-      if (stamps.offset(i) >= fromOffset) {
-        byte[] key = field(batch, 0, i, at, header.piece());
-        byte[] headers = field(batch, 1, i, at, header.piece());
-        byte[] value = field(batch, 2, i, at, header.piece());
-        if (!header.piece()) {
+      boolean due = stamps.offset(i) >= fromOffset;
+      if (!continued) {
+        Column keys = batch.keys();
+        wanted = !outline || WalAddress.ofKey(keys.data().array(), at[0], keys.length(i)) != null;
+      }
+      continued = header.piece();
+      byte[] key = field(batch, 0, i, at, due && wanted);
+      byte[] headers = field(batch, 1, i, at, due && wanted);
+      byte[] value = field(batch, 2, i, at, due && wanted);
+      if (!continued) {
+        pieceBytes = 0;
+        if (due) {
           List<Header> list = headers == null ? List.of() : Header.readAll(new ByteReader(headers));
           out.add(
               new LogRecord(stamps.offset(i), stamps.time(i), stamps.type(i), key, list, value));
-          pieceBytes = 0;
         }
-      } else {
-        for (int c = 0; c < at.length; c++) {
-          at[c] += Math.max(0, batch.columns().get(c).length(i));
-          pieces.get(c).clear();
-        }
-        pieceBytes = 0;
       }
     }
   }
@@ -49,16 +61,19 @@ final class FrameRecords {
     return pieceBytes;
   }
 
-  private byte @Nullable [] field(Batch batch, int c, int index, int[] at, boolean unfinished) {
+  private byte @Nullable [] field(Batch batch, int c, int index, int[] at, boolean keep) {
     Column column = batch.columns().get(c);
     List<byte[]> earlier = pieces.get(c);
     int length = column.length(index);
-    byte[] entry = null;
-    if (length != Column.NULL) {
-      entry = Arrays.copyOfRange(column.data().array(), at[c], at[c] + length);
-      at[c] += length;
+    int from = at[c];
+    at[c] += Math.max(0, length);
+    if (!keep) {
+      earlier.clear();
+      return null;
     }
-    if (!unfinished && earlier.isEmpty()) {
+    byte[] entry =
+        length == Column.NULL ? null : Arrays.copyOfRange(column.data().array(), from, at[c]);
+    if (!continued && earlier.isEmpty()) {
       return entry;
     }
     if (entry != null) {
@@ -68,7 +83,7 @@ final class FrameRecords {
         throw new DamagedException("the pieces of a record are above the limit");
       }
     }
-    return unfinished ? null : join(earlier);
+    return continued ? null : join(earlier);
   }
 
   private static byte[] join(List<byte[]> parts) {

@@ -11,12 +11,13 @@ final class OpenSpan implements AutoCloseable {
   private final Dictionary.Source dictionaries;
   private final Frame head;
   private final ArrayDeque<Frame> waiting = new ArrayDeque<>();
-  private final FrameRecords records = new FrameRecords();
+  private final FrameRecords records;
   private @Nullable SpanDecoder decoder;
   private FrameHeader last;
   private long waitingBytes;
 
-  OpenSpan(Contexts contexts, Dictionary.Source dictionaries, Frame head) {
+  OpenSpan(Contexts contexts, Dictionary.Source dictionaries, Frame head, boolean outline) {
+    this.records = new FrameRecords(outline);
     this.contexts = contexts;
     this.dictionaries = dictionaries;
     this.head = head;

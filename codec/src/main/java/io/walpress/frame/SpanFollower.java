@@ -37,11 +37,20 @@ public final class SpanFollower implements AutoCloseable {
   private long nextOffset;
   private boolean blocked;
   private boolean missedCover;
+  private boolean outline;
 
   public SpanFollower(Contexts contexts, Dictionary.Source dictionaries, Listener listener) {
     this.contexts = contexts;
     this.dictionaries = dictionaries;
     this.listener = listener;
+  }
+
+  /**
+   * Has records handed out without key, headers and value, unless they are runs of WAL. Frames are
+   * decoded and checked all the same. That is all the keeper needs, and spares it the copies.
+   */
+  public void outlineOnly() {
+    outline = true;
   }
 
   /** Forgets all frames and spans, and goes on at {@code offset}. */
@@ -139,7 +148,7 @@ public final class SpanFollower implements AutoCloseable {
     boolean taken = span != null && span.offer(frame);
     if (span == null && header.number() == 0) {
       makeRoomFor(header);
-      spans.put(header.spanId(), new OpenSpan(contexts, dictionaries, frame));
+      spans.put(header.spanId(), new OpenSpan(contexts, dictionaries, frame, outline));
       taken = true;
     }
     if (header.spanFirstOffset() > nextOffset || (!taken && header.endOffset() > nextOffset)) {

@@ -73,6 +73,9 @@ final class Cursor implements SpanFollower.Listener, AutoCloseable {
     this.clock = clock;
     this.locator = new Locator(logs, log, partition, mode);
     this.follower = new SpanFollower(contexts, this::dictionary, this);
+    if (mode == ReadMode.LASTING_FRAMES) {
+      follower.outlineOnly();
+    }
   }
 
   void seek(long offset) {

@@ -8,6 +8,9 @@ public enum ReadMode {
   /** Frames only: what would be left if the raw topic were dropped. */
   FRAMES,
 
-  /** Frames that a mark may rely on: none that a trim or a withdrawal is about to take away. */
+  /**
+   * Frames that a mark may rely on: none that a trim or a withdrawal is about to take away. Only
+   * runs of WAL come with their content.
+   */
   LASTING_FRAMES
 }
