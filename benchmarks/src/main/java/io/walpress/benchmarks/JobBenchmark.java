@@ -3,7 +3,6 @@ package io.walpress.benchmarks;
 import io.walpress.dictionary.TopicTrainer;
 import io.walpress.frame.LogRecord;
 import io.walpress.job.EmbeddedJob;
-import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.TopicNames;
 import java.io.IOException;
@@ -78,11 +77,9 @@ final class JobBenchmark {
     try (EmbeddedJob unused = broker.startJob(topic, PARTITIONS, words)) {
       speed = speed(TopicNames.compressed(topic), () -> broker.awaitMarks(topic));
     }
-    try (LogReader reader = new LogReader(broker.logs)) {
-      StoredLog log = reader.log(topic);
-      log.dictionaries().refresh();
-      trainings += TopicTrainer.trainings(log).size();
-    }
+    StoredLog log = new StoredLog(broker.logs, topic);
+    log.dictionaries().refresh();
+    trainings += TopicTrainer.trainings(log).size();
     broker.deleteCompanions(topic);
     return speed;
   }

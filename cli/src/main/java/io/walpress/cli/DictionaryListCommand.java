@@ -8,7 +8,6 @@ import io.walpress.dictionary.TopicTrainer;
 import io.walpress.dictionary.Training;
 import io.walpress.frame.Dictionary;
 import io.walpress.options.ByteSize;
-import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.KafkaLogs;
 import java.io.IOException;
@@ -43,9 +42,8 @@ final class DictionaryListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs)) {
-      StoredLog log = reader.log(topic.name());
+    try (KafkaLogs logs = topic.connect()) {
+      StoredLog log = new StoredLog(logs, topic.name());
       log.partitions();
       Report report = new Report(log.topic(), kept(log), TopicTrainer.trainings(log));
       if (json) {

@@ -107,8 +107,8 @@ final class DictionaryTrainCommand implements Callable<Integer> {
   }
 
   private int trainTopic(String topic, Settings settings) throws IOException {
-    try (Logs logs = source.connect();
-        TopicTrainer trainer = new TopicTrainer(logs, topic, settings, InstantSource.system())) {
+    try (Logs logs = source.connect()) {
+      TopicTrainer trainer = new TopicTrainer(logs, topic, settings, InstantSource.system());
       if (trainer.totals().rawBytes() == 0) {
         throw new WalpressException("nothing of " + topic + " has been compressed yet");
       }

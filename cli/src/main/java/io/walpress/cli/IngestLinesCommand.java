@@ -2,7 +2,7 @@ package io.walpress.cli;
 
 import io.walpress.codec.WalpressException;
 import io.walpress.ingest.lines.Lines;
-import io.walpress.seek.LogReader;
+import io.walpress.seek.StoredLog;
 import io.walpress.topics.Appender;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.TopicSetup;
@@ -41,12 +41,11 @@ final class IngestLinesCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Input> inputs = Input.all(files, streams);
     String name = topic.name();
-    try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs)) {
+    try (KafkaLogs logs = topic.connect()) {
       if (logs.describe(name) == null) {
         new TopicSetup(logs).createIfMissing(name, 1);
       }
-      reader.log(name).partition(partition);
+      new StoredLog(logs, name).partition(partition);
     }
     try (Appender appender = new Appender(topic.cluster())) {
       for (Input input : inputs) {

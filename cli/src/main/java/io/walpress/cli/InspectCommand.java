@@ -5,7 +5,6 @@ import io.walpress.codec.WalpressException;
 import io.walpress.file.FileFrames;
 import io.walpress.frame.Frame;
 import io.walpress.seek.FrameLog;
-import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
 import java.io.IOException;
@@ -58,9 +57,8 @@ final class InspectCommand implements Callable<Integer> {
 
   private int listTopic(String topic) throws IOException {
     List<DamagedException> damage = new ArrayList<>();
-    try (Logs logs = source.connect();
-        LogReader reader = new LogReader(logs)) {
-      StoredLog log = reader.log(topic);
+    try (Logs logs = source.connect()) {
+      StoredLog log = new StoredLog(logs, topic);
       for (int number = 0; number < log.partitions(); number++) {
         TopicPartition partition = log.partition(number);
         Listing listing = new Listing(streams, partition.toString(), json, withFrames);

@@ -55,6 +55,7 @@ final class TopicSampler {
   }
 
   private static List<Source> sources(StoredLog log) {
+    log.catalog().refresh();
     List<Source> sources = new ArrayList<>();
     for (int partition = log.partitions() - 1; partition >= 0; partition--) {
       Mark mark = log.catalog().mark(partition);

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * Samples a topic, decides on a new dictionary, stores it if it pays, and records the decision. For
  * one thread at a time.
  */
-public final class TopicTrainer implements AutoCloseable {
+public final class TopicTrainer {
   /** Readers load them all, and each takes up to 1 MiB. */
   public static final int MAX_DICTIONARIES = 32;
 
@@ -30,14 +30,14 @@ public final class TopicTrainer implements AutoCloseable {
   private static final int MAX_TRAININGS_KEPT = 50;
   private static final Logger LOG = LoggerFactory.getLogger(TopicTrainer.class);
 
-  private final LogReader reader;
+  private final Logs logs;
   private final StoredLog log;
   private final Settings settings;
   private final InstantSource clock;
 
   public TopicTrainer(Logs logs, String topic, Settings settings, InstantSource clock) {
-    this.reader = new LogReader(logs, ReadMode.FRAMES, LogReader.DEFAULT_BUDGET_BYTES, clock);
-    this.log = reader.log(topic);
+    this.logs = logs;
+    this.log = new StoredLog(logs, topic);
     this.settings = settings;
     this.clock = clock;
   }
@@ -78,7 +78,12 @@ public final class TopicTrainer implements AutoCloseable {
     long topicBytes = totals().rawBytes();
     long recentBytes = Math.max(0, topicBytes - sinceBytes);
     DictionaryStore store = log.dictionaries().refresh();
-    Sample sample = TopicSampler.sample(reader, log.topic(), Math.min(recentBytes, SAMPLE_BYTES));
+    Sample sample;
+    // A reader of its own, so that a topic holds no decoders between trainings.
+    try (LogReader reader =
+        new LogReader(logs, ReadMode.FRAMES, LogReader.DEFAULT_BUDGET_BYTES, clock)) {
+      sample = TopicSampler.sample(reader, log.topic(), Math.min(recentBytes, SAMPLE_BYTES));
+    }
     Trainer.Result result = Trainer.decide(sample, settings, current(store), recentBytes);
     Decision decision = result.decision();
     Dictionary adopted = result.adopted();
@@ -122,10 +127,5 @@ public final class TopicTrainer implements AutoCloseable {
         .limit(Math.max(0, earlier.size() + 1 - MAX_TRAININGS_KEPT))
         .forEach(old -> update.remove(old.key()));
     update.commit();
-  }
-
-  @Override
-  public void close() {
-    reader.close();
   }
 }

@@ -80,7 +80,7 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
         },
         keeper::close);
     if (retraining != null) {
-      training.start(retraining::step, retraining::close);
+      training.start(retraining::step, () -> {});
     }
   }
 

@@ -88,8 +88,4 @@ final class Retraining {
     int kept = topic.trainer.log().dictionaries().refresh().adoptions().size();
     metrics.set(Metrics.Gauge.DICTIONARIES, name, kept);
   }
-
-  void close() {
-    topics.values().forEach(topic -> topic.trainer.close());
-  }
 }

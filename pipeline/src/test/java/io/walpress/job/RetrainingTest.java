@@ -104,9 +104,9 @@ class RetrainingTest {
   @Test
   void tinySampleAndRandomDataAreDeclined() {
     Random random = new Random(3);
-    try (EmbeddedJob unused = start("--boundary", "4KiB", "--retrain-every", "0");
-        TopicTrainer trainer =
-            new TopicTrainer(logs, partition.topic(), Settings.DEFAULT, InstantSource.system())) {
+    try (EmbeddedJob unused = start("--boundary", "4KiB", "--retrain-every", "0")) {
+      TopicTrainer trainer =
+          new TopicTrainer(logs, partition.topic(), Settings.DEFAULT, InstantSource.system());
       feed(Stream.generate(() -> randomRecord(random)).limit(5).toList());
       assertThat(trainer.train(0).decision().verdict()).isEqualTo(Verdict.SAMPLE_TOO_SMALL);
       feed(Stream.generate(() -> randomRecord(random)).limit(1000).toList());

@@ -186,24 +186,20 @@ final class Schedule implements AutoCloseable {
   }
 
   private void trim() {
-    try (LogReader own = new LogReader(kafka)) {
-      StoredLog log = own.log(TOPIC);
-      int partition = any(partitions).partition();
-      Mark mark = log.catalog().refresh().mark(partition);
-      if (mark != null) {
-        Trimmer trimmer = new Trimmer(kafka, log);
-        long offset = Math.max(0, mark.offset() - random.nextInt(1 << random.nextInt(7)));
-        trimmer.execute(trimmer.plan(partition, offset));
-      }
-      Retirement.retireUnused(log);
+    StoredLog log = new StoredLog(kafka, TOPIC);
+    int partition = any(partitions).partition();
+    Mark mark = log.catalog().refresh().mark(partition);
+    if (mark != null) {
+      Trimmer trimmer = new Trimmer(kafka, log);
+      long offset = Math.max(0, mark.offset() - random.nextInt(1 << random.nextInt(7)));
+      trimmer.execute(trimmer.plan(partition, offset));
     }
+    Retirement.retireUnused(log);
   }
 
   private void swapDictionary() {
     if (!dictionaries.isEmpty()) {
-      try (LogReader own = new LogReader(kafka)) {
-        own.log(TOPIC).dictionaries().adopt(dictionaries.remove(), kafka.now);
-      }
+      new StoredLog(kafka, TOPIC).dictionaries().adopt(dictionaries.remove(), kafka.now);
     }
   }
 

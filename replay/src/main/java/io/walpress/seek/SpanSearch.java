@@ -45,6 +45,7 @@ final class SpanSearch {
     Frame first = hint.frame();
     if (first != null) {
       from -= first.header().number();
+      to++;
       visit(first);
     }
     for (long margin = 0; found == null; margin = Math.min(reach, Math.max(4, margin * 2))) {

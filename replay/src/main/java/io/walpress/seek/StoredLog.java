@@ -17,7 +17,7 @@ public final class StoredLog {
   private final Catalog catalog;
   private final DictionaryStore dictionaries;
 
-  StoredLog(Logs logs, String topic) {
+  public StoredLog(Logs logs, String topic) {
     this.logs = logs;
     this.topic = TopicNames.checkRaw(topic);
     this.catalog = new Catalog(logs, topic);
