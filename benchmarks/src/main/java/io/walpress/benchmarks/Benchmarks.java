@@ -33,6 +33,8 @@ public final class Benchmarks implements Callable<Integer> {
     ALL.put("retraining", JobBenchmark::retraining);
     ALL.put("reading", ReadBenchmark::run);
     ALL.put("memory", MemoryBenchmark::run);
+    ALL.put("restore", RestoreBenchmark::run);
+    ALL.put("pgbench", PgbenchBenchmark::run);
   }
 
   @Parameters(
