@@ -3,7 +3,7 @@
 # Runs restore under PostgreSQL's contract: 0 for a file, 1 for proven absence, and above 125 for
 # all else, whatever goes wrong in the JVM or in here. Where it can, it asks a JVM that stays for
 # later calls (RestoreServer). Whenever that gives no answer, it starts one for this call alone.
-set +e
+set +e -f
 umask 077
 verdict=126
 trap 'exit $verdict' EXIT
@@ -26,10 +26,11 @@ trap 'die TERM' TERM
 trap 'die INT' INT
 trap 'die QUIT' QUIT
 
-options=$PWD name='' path='' plain=''
+newline='
+'
+options=$script$newline$PWD name='' path='' plain=''
 for word; do
-  options="$options
-$name"
+  options=$options$newline$name
   name=$path
   path=$word
   case $word in
@@ -68,7 +69,11 @@ ask() {
 
 # One spool for each set of options, and one caller at a time in it.
 enter_spool() {
-  options="$options $script $(export -p | grep -E 'WALPRESS_|JAVA')"
+  IFS=$newline
+  for variable in $(export -p); do
+    case $variable in *WALPRESS_*) options=$options$newline$variable ;; esac
+  done
+  unset IFS
   sum=$(printf %s "$options" | cksum) || return
   case $path in
     */RECOVERYXLOG | */RECOVERYHISTORY) beside=1 spool=${path%/*}/.walpress-restore-${sum% *} ;;
@@ -77,9 +82,10 @@ enter_spool() {
   [ -d "$spool" ] || mkdir "$spool"
   # shellcheck disable=SC3067 # Every sh in use has -O.
   [ -O "$spool" ] && [ ! -L "$spool" ] || return
-  set -C
-  echo $$ >"$spool/caller" && return
-  if read -r holder <"$spool/caller" && ! kill -0 "$holder"; then rm -rf "$spool"; fi
+  # The first in the list has the spool, and empties the list when it is done.
+  echo $$ >>"$spool/callers" && read -r holder <"$spool/callers" || return
+  [ "$holder" != $$ ] || return 0
+  kill -0 "$holder" || rm -rf "$spool"
   return 1
 }
 
@@ -94,14 +100,13 @@ deliver() {
 }
 
 if [ -z "$plain" ] && enter_spool 2>/dev/null; then
-  set +C
   answer=$(ask "$@" 3>&2 2>/dev/null)
   case $answer in
     file\ *) deliver "$spool/${answer#file }" 2>/dev/null && verdict=0 ;;
     absent) verdict=1 ;;
   esac
   if [ $verdict != 126 ]; then
-    rm -f "$spool/caller"
+    true 2>/dev/null >"$spool/callers"
     exit
   fi
   rm -rf "$spool" 2>/dev/null

@@ -72,7 +72,7 @@ final class Recovery implements AutoCloseable {
    */
   Export.@Nullable Content find(WalFileName name, Path target, @Nullable Consumer<Segment> complete)
       throws IOException {
-    archive.refreshCatalog().checkDataDirectory(Path.of(""));
+    (archive.isBound() ? archive : archive.refreshCatalog()).checkDataDirectory(Path.of(""));
     if (!name.holdsWal()) {
       byte[] bytes = restorer.smallFile(name);
       return bytes == null ? null : out -> out.write(bytes);

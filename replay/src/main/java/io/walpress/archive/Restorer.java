@@ -48,9 +48,13 @@ public final class Restorer {
 
   /** A complete segment, or the open one; or null if it is proven absent. */
   public @Nullable Segment segment(WalFileName name) {
-    Identity identity = archive.refreshCatalog().identity();
+    Identity identity = (archive.isBound() ? archive : archive.refreshCatalog()).identity();
     LsnRange range = name.range(identity.segmentBytes());
+    // A complete segment stays as it is, so only the others need the latest news.
     Lineage lineage = archive.lineage(name.timeline());
+    if (lineage.storedUntil(range.start()) < range.end()) {
+      lineage = archive.refreshCatalog().lineage(name.timeline());
+    }
     if (lineage.storedUntil(range.start()) < range.end()) {
       lineage = archive.refresh().lineage(name.timeline());
     }
