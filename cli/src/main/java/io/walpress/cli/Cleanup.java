@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.apache.kafka.common.utils.Utils;
+import org.slf4j.LoggerFactory;
 
 /** Closes things, the newest first, when it is closed or the process is told to end. */
 final class Cleanup implements AutoCloseable {
@@ -12,6 +13,8 @@ final class Cleanup implements AutoCloseable {
   private volatile boolean ending;
 
   Cleanup() {
+    // Closing logs, and Log4j cannot start once the process is ending.
+    LoggerFactory.getLogger(Cleanup.class);
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
