@@ -210,8 +210,9 @@ public final class Cluster implements Serializable {
       return unavailable(failure);
     }
     Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
+    // Kafka's innermost exception says what failed, and its cause says why.
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      root = cause instanceof KafkaException ? cause : root;
     }
     if (root instanceof TopicAuthorizationException denial
         && !denial.unauthorizedTopics().isEmpty()) {
@@ -222,6 +223,9 @@ public final class Cluster implements Serializable {
       return denied("Write on the topic", failure);
     }
     String message = "Kafka at " + this + ": " + root.getMessage();
+    if (root.getCause() != null) {
+      message += ": " + root.getCause().getMessage();
+    }
     // A broker's name can vanish for as long as the broker does.
     return message.contains("No resolvable bootstrap urls")
         ? new UnavailableException(message, failure)

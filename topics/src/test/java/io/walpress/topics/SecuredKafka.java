@@ -30,13 +30,19 @@ public final class SecuredKafka implements AutoCloseable {
   /** Part of every password, so that one search finds any that has leaked. */
   public static final String SECRET = "hunter2sesame";
 
-  /** The least that each role needs: operations, then the suffixes of the topics. */
+  /** The least that each role needs: an operation, then the topics, with T for the raw one. */
   public enum Role {
     READER("READ T T.compressed T.catalog T.dictionaries"),
-    LINE_INGEST("WRITE T"),
+    COPIER(
+        "READ T T.compressed T.catalog T.dictionaries",
+        "CREATE T-copy",
+        "DESCRIBE_CONFIGS T-copy",
+        "WRITE T-copy"),
+    LINE_INGEST("WRITE T", "DESCRIBE T.compressed"),
     WAL_INGEST(
         "READ T T.compressed T.catalog T.dictionaries",
-        "DESCRIBE_CONFIGS T.compressed T.catalog T.dictionaries",
+        "DESCRIBE_CONFIGS T T.compressed T.catalog T.dictionaries",
+        "CREATE T T.compressed T.catalog T.dictionaries",
         "WRITE T T.catalog"),
     JOB(
         "READ T T.compressed T.catalog T.dictionaries",
