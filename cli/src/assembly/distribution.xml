@@ -28,6 +28,8 @@
       <includes>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>deploy/*.yml</include>
+        <include>deploy/grafana/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -30,6 +30,7 @@ final class FaultRun implements AutoCloseable {
 
   final KafkaFaults kafka;
   final FlinkFaults flink;
+  final Load load;
 
   private final long startNanos = System.nanoTime();
   private final Map<String, Integer> counts = new TreeMap<>();
@@ -38,7 +39,6 @@ final class FaultRun implements AutoCloseable {
   private final KafkaLogs kafkaLogs;
   private final KafkaLogs flinkLogs;
   private final List<String> logOptions;
-  private final Load load;
   private final Replay follower;
 
   FaultRun(Processes processes, int recordsPerSecond) throws IOException {

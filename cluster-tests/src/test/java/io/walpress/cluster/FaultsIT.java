@@ -46,13 +46,14 @@ class FaultsIT {
         new Fault("restart without state", run.flink::restartWithoutState)
       };
 
-      run.inflict(run.shuffled(5, killBroker, pauseBroker), run.shuffled(2, onFlink));
+      run.inflict(run.shuffled(7, killBroker, pauseBroker), run.shuffled(2, onFlink));
       run.inflict(
-          List.of(new Fault("all brokers down", () -> run.kafka.killAll(OUTAGE))), List.of());
+          List.of(new Fault("all brokers down", () -> run.kafka.killAll(run.load, OUTAGE))),
+          List.of());
       run.inflict(
-          run.shuffled(5, killBroker, pauseBroker),
+          run.shuffled(6, killBroker, pauseBroker),
           List.of(new Fault("all of Flink down", () -> run.flink.killAll(OUTAGE))));
-      run.inflict(run.shuffled(5, killBroker, pauseBroker), run.shuffled(2, onFlink));
+      run.inflict(run.shuffled(4, killBroker, pauseBroker), run.shuffled(1, onFlink));
 
       assertThat(run.faults()).isGreaterThanOrEqualTo(50);
       run.check(1_000_000);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.metrics.prometheus.PrometheusReporterFactory;
 
 /**
  * A standalone Flink session cluster, without high availability. Its class path holds Flink and
@@ -27,6 +28,10 @@ final class Flink {
           "(flink-(?!connector-kafka)|kryo|minlog|objenesis|reflectasm|javassist|snakeyaml-engine"
               + "|commons-(cli|collections|compress|io|lang3|math3|text)|async-profiler|jsr305"
               + "|snappy-java|lz4-java|slf4j|log4j).*\\.jar");
+
+  /** One of the plugins that Flink comes with. */
+  private static final String REPORTER_JAR =
+      PrometheusReporterFactory.class.getProtectionDomain().getCodeSource().getLocation().getPath();
 
   /** The memory sizes are those that Flink's start scripts would work out. */
   private static final String SETTINGS =
@@ -81,7 +86,7 @@ final class Flink {
   /** Starts its processes, and does not wait. */
   Flink(Processes processes, int taskManagerCount, String moreSettings) throws IOException {
     this.processes = processes;
-    this.classPath = classPath();
+    this.classPath = classPath() + File.pathSeparator + REPORTER_JAR;
     URI savepoints = processes.dir().resolve("savepoints").toUri();
     String settings = SETTINGS.formatted(Processes.freePort(), restPort, SLOTS, savepoints);
     this.configDir = processes.write("flink/config.yaml", settings + moreSettings).getParent();

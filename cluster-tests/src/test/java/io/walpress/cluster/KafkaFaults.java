@@ -46,8 +46,8 @@ final class KafkaFaults {
     awaitInSync();
   }
 
-  void killAll(Duration downtime) throws InterruptedException {
-    brokers.nodes().forEach(Node::kill);
+  void killAll(Load load, Duration downtime) throws InterruptedException {
+    load.betweenRecords(() -> brokers.nodes().forEach(Node::kill));
     Thread.sleep(downtime.toMillis());
     brokers.nodes().forEach(Node::start);
     awaitInSync();

@@ -36,14 +36,14 @@ final class Load {
           "batch.size",
           256 << 10);
 
+  private final Producer<byte[], byte[]> producer;
   private final CompletableFuture<Long> written;
   private volatile long leastRecords = Long.MAX_VALUE;
   private volatile String failure;
 
   Load(Cluster cluster, String topic, int recordsPerSecond) {
-    written =
-        CompletableFuture.supplyAsync(
-            () -> write(cluster, topic, recordsPerSecond), Threads::start);
+    producer = cluster.newProducer("lz4", PATIENT);
+    written = CompletableFuture.supplyAsync(() -> write(topic, recordsPerSecond), Threads::start);
   }
 
   /** Change events, with some lacking a key or a value, and a few far larger than a frame. */
@@ -70,13 +70,13 @@ final class Load {
         random.nextInt(100) == 0 ? null : value.getBytes(UTF_8));
   }
 
-  private long write(Cluster cluster, String topic, int recordsPerSecond) {
+  private long write(String topic, int recordsPerSecond) {
     long startNanos = System.nanoTime();
     long offset = 0;
-    try (Producer<byte[], byte[]> producer = cluster.newProducer("lz4", PATIENT)) {
+    try (producer) {
       for (; offset * PARTITIONS < leastRecords; offset++) {
         for (int partition = 0; partition < PARTITIONS; partition++) {
-          send(producer, new TopicPartition(topic, partition), offset);
+          send(new TopicPartition(topic, partition), offset);
         }
         if (leastRecords == Long.MAX_VALUE && offset % 25 == 0) {
           long dueNanos = startNanos + offset * PARTITIONS * 1_000_000_000L / recordsPerSecond;
@@ -88,7 +88,7 @@ final class Load {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
-  private void send(Producer<byte[], byte[]> producer, TopicPartition partition, long offset) {
+  private synchronized void send(TopicPartition partition, long offset) {
     producer.send(
         KafkaRecords.toProducerRecord(partition, record(partition.partition(), offset)),
         (stored, error) -> {
@@ -96,6 +96,15 @@ final class Load {
             failure = partition + "@" + offset + " came to " + (error == null ? stored : error);
           }
         });
+  }
+
+  /**
+   * Runs the action with no record in flight. Kafka can store a batch twice that is in flight when
+   * all its brokers die, idempotence or not, and then offsets no longer say what they hold.
+   */
+  synchronized void betweenRecords(Runnable action) {
+    producer.flush();
+    action.run();
   }
 
   /** Ends once that many records are stored, and returns the end offset of every partition. */

@@ -95,7 +95,11 @@ class MonitoringIT {
         processes.write(
             "prometheus.yml", localized(Files.readString(DEPLOY.resolve("prometheus.yml"))));
     String listen = "--web.listen-address=127.0.0.1:" + PROMETHEUS_PORT;
-    processes.node("prometheus", List.of("prometheus", "--config.file=" + config, listen)).start();
+    processes
+        .node(
+            "prometheus",
+            List.of("prometheus", "--config.file=" + config, "--storage.tsdb.path=samples", listen))
+        .start();
     String reporter =
         localized(services.at("/jobmanager/environment/FLINK_PROPERTIES").asText())
             .replaceAll("(?m)^(?!metrics).*\n", "");
@@ -112,7 +116,16 @@ class MonitoringIT {
         .start();
     flink.awaitTaskManagers(2);
     List<String> job = command("job");
-    flink.client(job.subList(1, job.size())).start();
+    Node client = flink.client(job.subList(1, job.size())).start();
+    Waits.until(
+        "the job",
+        () -> {
+          // As its restart policy says.
+          if (!client.isAlive()) {
+            client.start();
+          }
+          return client.log().contains("Job has been submitted");
+        });
     return processes.walpress("replay", command("replay")).start();
   }
 

@@ -60,6 +60,10 @@ final class Node {
     return log();
   }
 
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
   long pid() {
     return process.pid();
   }
