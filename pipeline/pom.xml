@@ -104,6 +104,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/walpress-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <!-- The cluster brings Flink and the logging. -->
                   <artifactSet>
                     <includes>
