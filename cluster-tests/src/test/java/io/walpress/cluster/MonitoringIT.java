@@ -84,7 +84,7 @@ class MonitoringIT {
           .forEach(name -> Waits.until(name.group(), () -> !query(name.group()).isEmpty()));
       assertThat(query("up == 1")).hasSize(4);
       Waits.until("no alert, pending or firing", () -> query("ALERTS").isEmpty());
-      assertThat(replay.log()).contains("Heap", "COMMIT");
+      Waits.until("replayed commits", () -> replay.log().contains("rmgr=Transaction"));
     }
   }
 
