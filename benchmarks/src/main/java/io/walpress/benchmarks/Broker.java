@@ -41,7 +41,7 @@ final class Broker implements AutoCloseable {
     kafka = EmbeddedKafka.start(data, 0, Map.of("log.segment.delete.delay.ms", "0"));
     cluster =
         new Cluster(
-            Map.of("bootstrap.servers", address(), "default.api.timeout.ms", PATIENCE.toMillis()));
+            Map.of("bootstrap.servers", address(), "default.api.timeout.ms", (int) PATIENCE.toMillis()));
     logs = new KafkaLogs(cluster);
   }
 
@@ -63,7 +63,7 @@ final class Broker implements AutoCloseable {
   long produce(TopicPartition partition, List<LogRecord> records, long bytes, String compression) {
     long sent = 0;
     try (Producer<byte[], byte[]> producer =
-        cluster.newProducer(compression, Map.of("batch.size", 1 << 20, "linger.ms", 10_000))) {
+        cluster.newProducer(compression, Map.of("batch.size", 1 << 20, "linger.ms", 10_000, "buffer.memory", 128 << 20))) {
       Future<?> last;
       int count = 0;
       do {

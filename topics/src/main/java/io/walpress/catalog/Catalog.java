@@ -71,23 +71,6 @@ public final class Catalog {
         .toList();
   }
 
-  /**
-   * Where the WAL below the mark lies, less what is trimmed. Extents may overlap and repeat. To go
-   * on past the mark, give its open extents to {@link WalExtents}.
-   */
-  public List<WalExtent> extents(int partition) {
-    List<WalExtent> extents = new ArrayList<>(table.values(WalExtent.KIND, partition));
-    Mark mark = mark(partition);
-    if (mark != null) {
-      extents.addAll(mark.openExtents());
-    }
-    long start = trim(partition).startOffset();
-    return extents.stream()
-        .map(extent -> extent.from(start))
-        .filter(extent -> extent.startLsn() < extent.endLsn())
-        .toList();
-  }
-
   public @Nullable String problem(int partition) {
     return table.get(PROBLEM, partition);
   }

@@ -35,16 +35,27 @@ public final class Table {
 
   /** Takes in everything that was durable when the call began. */
   public void refresh() {
-    for (Logs.Range range = logs.range(partition); position < range.end(); ) {
-      Logs.Slice slice = logs.read(partition, Math.max(position, range.start()));
+    // Compaction may have removed an entry for the sake of a newer one past the end that was seen.
+    boolean sawAll;
+    do {
+      sawAll = readTo(logs.range(partition));
+    } while (!sawAll);
+  }
+
+  /** Returns whether every offset on the way still had its record. */
+  private boolean readTo(Logs.Range range) {
+    long unseen = range.end() - position;
+    position = Math.max(position, range.start());
+    while (position < range.end()) {
+      Logs.Slice slice = logs.read(partition, position);
       if (slice.outOfRange()) {
-        range = logs.range(partition);
-        position = Math.max(position, range.start());
-      } else {
-        slice.records().forEach(this::apply);
-        position = slice.next();
+        return false;
       }
+      slice.records().forEach(this::apply);
+      unseen += Math.max(0, slice.next() - range.end()) - slice.records().size();
+      position = slice.next();
     }
+    return unseen <= 0;
   }
 
   private void apply(LogRecord record) {
