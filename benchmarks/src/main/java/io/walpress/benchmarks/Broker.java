@@ -28,7 +28,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A scratch broker in this process, and what the Kafka benchmarks do with it. */
 final class Broker implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   final Cluster cluster;
   final KafkaLogs logs;
@@ -41,7 +41,11 @@ final class Broker implements AutoCloseable {
     kafka = EmbeddedKafka.start(data, 0, Map.of("log.segment.delete.delay.ms", "0"));
     cluster =
         new Cluster(
-            Map.of("bootstrap.servers", address(), "default.api.timeout.ms", (int) PATIENCE.toMillis()));
+            Map.of(
+                "bootstrap.servers",
+                address(),
+                "default.api.timeout.ms",
+                (int) PATIENCE.toMillis()));
     logs = new KafkaLogs(cluster);
   }
 
@@ -63,7 +67,9 @@ final class Broker implements AutoCloseable {
   long produce(TopicPartition partition, List<LogRecord> records, long bytes, String compression) {
     long sent = 0;
     try (Producer<byte[], byte[]> producer =
-        cluster.newProducer(compression, Map.of("batch.size", 1 << 20, "linger.ms", 10_000, "buffer.memory", 128 << 20))) {
+        cluster.newProducer(
+            compression,
+            Map.of("batch.size", 1 << 20, "linger.ms", 10_000, "buffer.memory", 128 << 20))) {
       Future<?> last;
       int count = 0;
       do {

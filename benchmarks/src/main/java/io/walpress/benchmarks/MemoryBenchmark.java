@@ -75,9 +75,9 @@ final class MemoryBenchmark {
 
   /** In a heap that has room for the job, the record, and one more copy of it. */
   private void largeRecord() throws IOException, InterruptedException {
-    Table table = new Table("-Xmx208m", "Peak MiB");
+    Table table = new Table("-Xmx256m", "Peak MiB");
     TopicPartition partition = new TopicPartition(broker.newTopic(1), 0);
-    Process job = start(partition.topic(), "-Xmx208m");
+    Process job = start(partition.topic(), "-Xmx256m");
     try {
       for (int bytes : List.of(1 << 20, RECORD_BYTES)) {
         byte[] value = new byte[bytes];

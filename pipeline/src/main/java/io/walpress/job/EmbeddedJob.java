@@ -2,7 +2,10 @@ package io.walpress.job;
 
 import io.walpress.codec.WalpressException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
@@ -12,14 +15,20 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The job, on a Flink MiniCluster inside this process. Threads may share it. */
 public final class EmbeddedJob implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedJob.class);
+  private static final Duration FAILURE_POLL = Duration.ofSeconds(2);
   private static final Duration START_POLL = Duration.ofMillis(20);
 
   private final MiniCluster cluster;
@@ -89,18 +98,43 @@ public final class EmbeddedJob implements AutoCloseable {
     }
   }
 
-  /** Waits while the job runs. It restarts after failures, so only Flink's giving up ends it. */
+  /**
+   * Waits while the job runs, and logs why it restarts when it does. Only Flink's giving up ends
+   * it.
+   */
   public void awaitEnd() throws InterruptedException {
     try {
-      JobResult result = cluster.requestJobResult(id).get();
-      if (result.getSerializedThrowable().isPresent()) {
-        throw failure("the job failed", result.getSerializedThrowable().get());
+      CompletableFuture<JobResult> result = cluster.requestJobResult(id);
+      for (long reportedTime = 0; !result.isDone(); Thread.sleep(FAILURE_POLL.toMillis())) {
+        ErrorInfo latest = latestFailure();
+        if (latest != null && latest.getTimestamp() > reportedTime) {
+          reportedTime = latest.getTimestamp();
+          LOG.warn("{}", failure("the job restarts", latest.getException()).getMessage());
+        }
+      }
+      if (result.get().getSerializedThrowable().isPresent()) {
+        throw failure("the job failed", result.get().getSerializedThrowable().get());
       }
     } catch (ExecutionException e) {
       if (cluster.isRunning()) {
         throw failure("Flink failed", e);
       }
     }
+  }
+
+  private @Nullable ErrorInfo latestFailure() throws InterruptedException {
+    List<ErrorInfo> failures = new ArrayList<>();
+    try {
+      AccessExecutionGraph graph = cluster.getExecutionGraph(id).get();
+      for (AccessExecutionVertex task : graph.getAllExecutionVertices()) {
+        task.getExecutionHistory()
+            .getHistoricalExecutions()
+            .forEach(attempt -> attempt.getFailureInfo().ifPresent(failures::add));
+      }
+    } catch (ExecutionException | IllegalStateException busyOrClosing) {
+      return null;
+    }
+    return failures.stream().max(Comparator.comparingLong(ErrorInfo::getTimestamp)).orElse(null);
   }
 
   /** Flink itself, for those who want to fail a task or take a savepoint. */

@@ -63,12 +63,6 @@ final class WalIndex {
               + range.end(),
           null);
     }
-    if (log.catalog().mark(partition.partition()) == null
-        && range.start() > 0
-        && !log.catalog().table().keys(WalExtent.KIND).isEmpty()) {
-      // Compaction can take the old mark from under a reader that stops short of the new one.
-      throw new UnavailableException("the mark of " + partition.topic() + " cannot be found", null);
-    }
     if (range.end() < nextOffset) {
       // A broker without replicas has lost its last writes.
       closed.clear();

@@ -3,7 +3,6 @@ package io.walpress.catalog;
 import io.walpress.codec.ByteReader;
 import io.walpress.topics.Logs;
 import io.walpress.topics.TopicNames;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -38,6 +38,7 @@ class TableTest {
   private static LogRecord entry(long offset, int partition) {
     String key = Catalog.PROBLEM.key(partition);
     byte[] value = Catalog.PROBLEM.encode(key, "of " + partition);
-    return new LogRecord(offset, 0, LogRecord.TimeType.CREATE, key.getBytes(UTF_8), List.of(), value);
+    return new LogRecord(
+        offset, 0, LogRecord.TimeType.CREATE, key.getBytes(UTF_8), List.of(), value);
   }
 }

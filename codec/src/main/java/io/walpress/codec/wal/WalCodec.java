@@ -48,6 +48,11 @@ public final class WalCodec implements Codec {
   }
 
   @Override
+  public boolean isNeverMistaken() {
+    return true;
+  }
+
+  @Override
   public byte[] train(List<Batch> samples, int maxBytes) {
     return WalDictionary.train(samples, maxBytes);
   }
