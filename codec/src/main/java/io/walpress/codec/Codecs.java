@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The codecs of this release. A new one is registered here and nowhere else. */
 public final class Codecs {
   /** The codec that {@code auto} falls back to. */
-  public static final Codec ZSTD = new ZstdCodec();
+  public static final Codec ZSTD = new ZstdCodec(3);
 
   /** Every codec, in the order that {@code auto} asks them. */
   public static final List<Codec> ALL =

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * spans have none, and then hold no native memory.
  */
 final class Bulk implements AutoCloseable {
-  private static final Codec ZSTD = new ZstdCodec();
+  private static final Codec ZSTD = new ZstdCodec(3);
 
   private final Batch batch = new Batch();
   private final Bytes coded = new Bytes();

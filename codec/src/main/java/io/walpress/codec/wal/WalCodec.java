@@ -13,8 +13,8 @@ import java.util.List;
  * what can be recomputed, cuts WAL records into rows, and codes each against the last of its kind.
  */
 public final class WalCodec implements Codec {
-  /** Takes the bytes that the model leaves. */
-  static final Codec BYTES = new ZstdCodec();
+  /** Takes the bytes that the model leaves. Level 3 is slower on them, and no smaller. */
+  static final Codec BYTES = new ZstdCodec(2);
 
   @Override
   public int id() {

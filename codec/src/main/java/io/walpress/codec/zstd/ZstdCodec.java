@@ -14,14 +14,19 @@ import java.util.List;
  * ended. It has no magic number, checksum or dictionary id, since our frames carry their own.
  */
 public final class ZstdCodec implements Codec {
-  static final int LEVEL = 3;
-
   /** A default span, since zstd slows down once its window wraps. Decoders refuse more. */
   static final int WINDOW_LOG = 22;
 
   /** Native tables, which the collector frees once no context refers to them. */
   record Tables(ZstdDictCompress compress, ZstdDictDecompress decompress)
       implements StartingState {}
+
+  private final int level;
+
+  /** Levels up to 3 fit the memory that encoders report. Decoding is the same for all. */
+  public ZstdCodec(int level) {
+    this.level = level;
+  }
 
   @Override
   public int id() {
@@ -35,7 +40,7 @@ public final class ZstdCodec implements Codec {
 
   @Override
   public Encoder newEncoder() {
-    return new ZstdEncoder();
+    return new ZstdEncoder(level);
   }
 
   @Override
@@ -51,7 +56,7 @@ public final class ZstdCodec implements Codec {
   @Override
   public StartingState load(byte[] trained) {
     try {
-      return new Tables(new ZstdDictCompress(trained, LEVEL), new ZstdDictDecompress(trained));
+      return new Tables(new ZstdDictCompress(trained, level), new ZstdDictDecompress(trained));
     } catch (IllegalStateException | IllegalArgumentException e) {
       throw new DamagedException("it is no zstd dictionary", e);
     }

@@ -18,11 +18,16 @@ final class ZstdEncoder implements Encoder {
 
   private final ZstdCompressCtx context = new ZstdCompressCtx();
   private final PlainForm form = new PlainForm();
+  private final int level;
+
+  ZstdEncoder(int level) {
+    this.level = level;
+  }
 
   @Override
   public void reset(Codec.@Nullable StartingState start) {
     context.reset();
-    context.setLevel(ZstdCodec.LEVEL).setWindowLog(ZstdCodec.WINDOW_LOG);
+    context.setLevel(level).setWindowLog(ZstdCodec.WINDOW_LOG);
     context.setMagicless(true).setChecksum(false).setDictID(false);
     if (start instanceof ZstdCodec.Tables tables) {
       context.loadDict(tables.compress());
