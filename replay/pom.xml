@@ -16,6 +16,16 @@
       <groupId>io.walpress</groupId>
       <artifactId>topics</artifactId>
     </dependency>
+    <!-- Named here, so that in users' builds they win over the older ones of Kafka's client. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.walpress</groupId>
       <artifactId>codec</artifactId>
