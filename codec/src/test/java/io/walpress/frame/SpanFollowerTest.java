@@ -50,6 +50,30 @@ class SpanFollowerTest {
   }
 
   @Example
+  void seekDecodesOnlyItsOwnSpanUpToItsRecord() {
+    Random random = new Random(4);
+    List<LogRecord> records = TestLogs.records(random, 600, TestLogs.lines(random, 1000));
+    List<byte[]> frames = TestLogs.write(records, SMALL, null, null);
+    LogRecord wanted = records.get(300);
+    List<FrameHeader> headers = frames.stream().map(f -> Frame.parse(f, 0).header()).toList();
+    FrameHeader target =
+        headers.stream().filter(h -> h.covers(wanted.offset())).findFirst().orElseThrow();
+    try (Contexts contexts = new Contexts();
+        SpanFollower follower = TestLogs.follower(contexts, null)) {
+      follower.seek(wanted.offset());
+      for (int i = 0; i < frames.size(); i++) {
+        // Decoding any other frame would fail its checksum.
+        if (headers.get(i).spanId() != target.spanId()
+            || headers.get(i).number() > target.number()) {
+          frames.get(i)[frames.get(i).length - 1] ^= 1;
+        }
+        follower.add(Frame.parse(frames.get(i), i));
+      }
+      assertThat(follower.next()).startsWith(wanted);
+    }
+  }
+
+  @Example
   void frameWithoutItsSpanStartIsRefused() {
     Random random = new Random(3);
     List<LogRecord> records = TestLogs.records(random, 100, TestLogs.lines(random, 1000));

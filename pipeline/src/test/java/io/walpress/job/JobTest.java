@@ -9,6 +9,7 @@ import io.walpress.frame.LogRecord;
 import io.walpress.frame.TestLogs;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.UnreadableException;
+import io.walpress.topics.Appender;
 import io.walpress.topics.Cluster;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.TestKafka;
@@ -22,6 +23,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -155,6 +157,29 @@ class JobTest {
     logs.deleteBefore(Map.of(partition, 1L));
 
     assertThat(TestJobs.replay(reader, partition, 0)).containsExactly(large);
+  }
+
+  @Test
+  void recordAboveTheLimitStopsItsPartitionAndIsNeverSkipped() {
+    TopicPartition partition = new TopicPartition(TestKafka.newName(), 0);
+    new TopicSetup(logs).createIfMissing(partition.topic(), 1);
+    produce(partition, 5);
+    try (Appender appender = new Appender(cluster)) {
+      appender.send(new ProducerRecord<>(partition.topic(), new byte[LogRecord.MAX_BYTES + 1]));
+      appender.finish();
+    }
+    produce(partition, 5);
+
+    Catalog catalog = new Catalog(logs, partition.topic());
+    try (EmbeddedJob unused =
+        TestJobs.start(cluster, "--topic", partition.topic(), "--keep-raw", "0")) {
+      TestJobs.until(() -> catalog.refresh().problem(0) != null);
+      TestJobs.until(() -> logs.range(partition).start() >= 5);
+    }
+
+    assertThat(catalog.problem(0)).contains("offset 5", "above the limit of 128 MiB");
+    assertThat(catalog.refresh().mark(0).offset()).isEqualTo(5);
+    assertThat(logs.range(partition).start()).isEqualTo(5);
   }
 
   private void compress(TopicPartition partition) {

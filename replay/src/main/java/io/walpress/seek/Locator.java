@@ -23,8 +23,8 @@ final class Locator {
   private static final long NEAR = 32;
 
   /**
-   * How far a good copy of a frame that is known to be damaged is looked for. The keeper has damage
-   * written again within seconds or never, so a copy is this close.
+   * How far a copy is looked for when the cause of a loss is known. The keeper has damage written
+   * again within seconds or never, and searched everywhere before it recorded a gap.
    */
   private static final long FAR = 1 << 14;
 
@@ -115,7 +115,7 @@ final class Locator {
             .orElse(null);
     FrameLog frames = frames(log.catalog());
     SpanSearch search = new SpanSearch(frames, offset, badPositions);
-    List<Frame> found = search.find(gap != null ? NEAR : damage != null ? FAR : EVERYWHERE);
+    List<Frame> found = search.find(gap != null || damage != null ? FAR : EVERYWHERE);
     if (found != null) {
       return new InFrames(found, frames.end());
     }
