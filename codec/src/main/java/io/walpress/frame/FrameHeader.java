@@ -52,6 +52,7 @@ public record FrameHeader(
   private static final int TOPIC = 4;
   private static final int DICTIONARY = 8;
   private static final int PIECE = 16;
+  private static final int FIRST_UNUSED_FLAG = 32;
 
   /**
    * What a span's first frame says for all of them.
@@ -111,13 +112,13 @@ public record FrameHeader(
     boolean isHead = (flags & HEAD) != 0;
     boolean inTopic = (flags & TOPIC) != 0;
     long spanFirstOffset = in.getVarint();
-    int bytes = in.getCount(Batch.MAX_BYTES);
+    int bytes = in.getCount(Integer.MAX_VALUE);
     int number = isHead ? 0 : in.getCount(Integer.MAX_VALUE);
     long firstOffset = spanFirstOffset + (isHead ? 0 : in.getVarint());
     int codecId = isHead ? in.getCount(Integer.MAX_VALUE) : 0;
     Integer dictionaryId = isHead && (flags & DICTIONARY) != 0 ? in.getInt() : null;
     long spanId = inTopic ? in.getLong() : 0;
-    int records = inTopic ? in.getCount(Batch.MAX_RECORDS) : 1;
+    int records = inTopic ? in.getCount(Integer.MAX_VALUE) : 1;
     long endOffset = firstOffset + (inTopic ? in.getVarint() : bytes);
     long maxTime = inTopic ? in.getSignedVarint() : -1;
     long topicId = inTopic && isHead ? in.getLong() : 0;
@@ -128,10 +129,18 @@ public record FrameHeader(
     if (version != VERSION) {
       throw new TooNewException("frame format " + version);
     }
+    if (flags >= FIRST_UNUSED_FLAG) {
+      throw new TooNewException("frame flags " + flags);
+    }
+    if (bytes > Batch.MAX_BYTES || records > Batch.MAX_RECORDS) {
+      throw new DamagedException(
+          "its %d records and %d bytes are above the limit".formatted(records, bytes));
+    }
     if (spanFirstOffset < 0
         || firstOffset < spanFirstOffset
         || endOffset < firstOffset
         || isHead != (number == 0)
+        || (!isHead && (flags & DICTIONARY) != 0)
         || inTopic != (spanId != 0)) {
       throw new DamagedException("its header contradicts itself");
     }
