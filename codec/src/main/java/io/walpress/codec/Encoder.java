@@ -8,6 +8,14 @@ public interface Encoder extends AutoCloseable {
   void reset(Codec.@Nullable StartingState start);
 
   /**
+   * Begins a span that follows the last one in the same log. It still decodes alone, but the
+   * encoder may code it in the ways that it found good for the last.
+   */
+  default void resume(Codec.@Nullable StartingState start) {
+    reset(start);
+  }
+
+  /**
    * Appends the coded batch, which has at least one record. A decoder that has seen the span's
    * earlier batches gets all of it back from those bytes: nothing is held over.
    */

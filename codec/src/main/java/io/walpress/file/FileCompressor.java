@@ -5,6 +5,7 @@ import io.walpress.file.Workspaces.Workspace;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.frame.SpanEncoder;
+import io.walpress.frame.SpanStart;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * of threads, and the memory not on the size of the file. For one caller at a time.
  */
 public final class FileCompressor implements AutoCloseable {
+  /** The spans of WAL after a job's first are quicker and smaller, since they reuse its plans. */
+  private static final int WAL_JOB_BYTES = 16 << 20;
+
   private final Settings settings;
   private final @Nullable Dictionary dictionary;
   private final int threads;
@@ -32,7 +36,8 @@ public final class FileCompressor implements AutoCloseable {
   public FileCompressor(Settings settings, @Nullable Dictionary dictionary, int threads) {
     this.settings = settings;
     this.dictionary = dictionary;
-    long bytesPerThread = 2L * settings.boundaryBytes() + Workspaces.CONTEXT_BYTES;
+    long bytesPerThread =
+        2L * Math.max(settings.boundaryBytes(), WAL_JOB_BYTES) + Workspaces.CONTEXT_BYTES;
     this.threads = threads > 0 ? threads : Relay.threadsFor(bytesPerThread);
   }
 
@@ -70,7 +75,7 @@ public final class FileCompressor implements AutoCloseable {
     public boolean read() throws IOException {
       firstOffset = cutter.position();
       for (count = 0;
-          !cutter.atBoundary() || cutter.position() - firstOffset < FileFormat.JOB_BYTES;
+          !cutter.atBoundary() || cutter.position() - firstOffset < jobBytes();
           count++) {
         if (!cutter.next(workspace.batch(count))) {
           return false;
@@ -80,14 +85,19 @@ public final class FileCompressor implements AutoCloseable {
       return true;
     }
 
+    private int jobBytes() {
+      return cutter.isWal() ? WAL_JOB_BYTES : FileFormat.JOB_BYTES;
+    }
+
     @Override
     public void work(Relay.Turn turn) throws IOException {
       List<Span> spans = new ArrayList<>();
       long offset = firstOffset;
+      // Which jobs a thread gets is chance, so each job is a series of its own.
+      SpanStart from = new SpanStart(new Object(), dictionary);
       for (int i = 0; i < count; ) {
         Span span = new Span(offset, new ArrayList<>());
-        try (SpanEncoder encoder =
-            SpanEncoder.ofFile(workspace.contexts, settings, dictionary, offset)) {
+        try (SpanEncoder encoder = SpanEncoder.ofFile(workspace.contexts, settings, from, offset)) {
           for (boolean last = false; !last; i++) {
             last = endsSpan.get(i) || i == count - 1;
             span.frames().add(encoder.encodeFilePart(workspace.batch(i), last));

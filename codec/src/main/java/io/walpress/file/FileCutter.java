@@ -68,6 +68,11 @@ public final class FileCutter {
     return position == spanStart;
   }
 
+  /** Whether the input began with a page of WAL. */
+  boolean isWal() {
+    return exactUntil == Long.MAX_VALUE;
+  }
+
   /** The bytes in all values so far. */
   long position() {
     return position;

@@ -8,7 +8,7 @@ import io.walpress.codec.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** A span's codec, and its encoder as it stands after the span's first batch. */
-record CodecChoice(Codec codec, Encoder encoder) {
+record CodecChoice(Codec codec, Encoder encoder, Object series) {
   /** A trial on less than this measures only how the codecs start. */
   private static final int MIN_TRIAL_BYTES = 32 << 10;
 
@@ -25,47 +25,40 @@ record CodecChoice(Codec codec, Encoder encoder) {
    * @param wholeSpan whether no batch will follow, so that even a small trial is exact
    */
   static CodecChoice make(
-      @Nullable Codec fixed,
-      @Nullable Dictionary dictionary,
-      Batch batch,
-      boolean wholeSpan,
-      Contexts contexts) {
+      @Nullable Codec fixed, SpanStart from, Batch batch, boolean wholeSpan, Contexts contexts) {
     if (fixed != null) {
-      return start(fixed, dictionary, batch, contexts.coded, contexts);
+      return start(fixed, from, batch, contexts.coded, contexts);
     }
     Codec special = Codecs.recognizing(batch);
+    Dictionary dictionary = from.dictionary();
     // A dictionary has proved itself on this log, so its codec is the one to beat.
     Codec general =
         dictionary != null && dictionary.codec() != special ? dictionary.codec() : Codecs.ZSTD;
     if (special == null) {
       return general == Codecs.ZSTD
-          ? start(general, dictionary, batch, contexts.coded, contexts)
-          : trial(general, Codecs.ZSTD, dictionary, batch, contexts);
+          ? start(general, from, batch, contexts.coded, contexts)
+          : trial(general, Codecs.ZSTD, from, batch, contexts);
     }
     if (special.isNeverMistaken() || (batch.bytes() < MIN_TRIAL_BYTES && !wholeSpan)) {
-      return start(special, dictionary, batch, contexts.coded, contexts);
+      return start(special, from, batch, contexts.coded, contexts);
     }
-    return trial(special, general, dictionary, batch, contexts);
+    return trial(special, general, from, batch, contexts);
   }
 
   private static CodecChoice trial(
-      Codec favourite,
-      Codec other,
-      @Nullable Dictionary dictionary,
-      Batch batch,
-      Contexts contexts) {
+      Codec favourite, Codec other, SpanStart from, Batch batch, Contexts contexts) {
     Bytes coded = contexts.coded;
     Bytes rival = contexts.rival;
-    CodecChoice first = start(favourite, dictionary, batch, coded, contexts);
+    CodecChoice first = start(favourite, from, batch, coded, contexts);
     if (batch.values().data().size() > 2 * SAMPLE_BYTES) {
       Batch sample = new Batch();
       sample.addValue(batch.values().data().array(), 0, SAMPLE_BYTES);
-      start(other, dictionary, sample, rival, contexts).release(contexts);
+      start(other, from, sample, rival, contexts).release(contexts);
       if (coded.size() * SAMPLE_MARGIN / batch.bytes() < (double) rival.size() / SAMPLE_BYTES) {
         return first;
       }
     }
-    CodecChoice second = start(other, dictionary, batch, rival, contexts);
+    CodecChoice second = start(other, from, batch, rival, contexts);
     if (coded.size() <= rival.size()) {
       second.release(contexts);
       return first;
@@ -77,16 +70,16 @@ record CodecChoice(Codec codec, Encoder encoder) {
   }
 
   private static CodecChoice start(
-      Codec codec, @Nullable Dictionary dictionary, Batch batch, Bytes out, Contexts contexts) {
-    Encoder encoder = contexts.encoder(codec, dictionary);
+      Codec codec, SpanStart from, Batch batch, Bytes out, Contexts contexts) {
+    Encoder encoder = contexts.encoder(codec, from);
     out.clear();
     if (batch.count() > 0) {
       encoder.encode(batch, out);
     }
-    return new CodecChoice(codec, encoder);
+    return new CodecChoice(codec, encoder, from.series());
   }
 
   void release(Contexts contexts) {
-    contexts.release(codec, encoder);
+    contexts.release(codec, encoder, series);
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * of each kind, and resets whatever it lends.
  */
 public final class Contexts implements AutoCloseable {
-  private final Map<Codec, Encoder> encoders = new HashMap<>();
+  private final Map<Codec, Spare> encoders = new HashMap<>();
   private final Map<Codec, Decoder> decoders = new HashMap<>();
   private @Nullable Batch spareBatch;
 
@@ -24,10 +24,16 @@ public final class Contexts implements AutoCloseable {
   final Bytes frame = new Bytes();
   final Bytes checked = new Bytes();
 
-  Encoder encoder(Codec codec, @Nullable Dictionary dictionary) {
-    Encoder spare = encoders.remove(codec);
-    Encoder encoder = spare == null ? codec.newEncoder() : spare;
-    encoder.reset(startOf(codec, dictionary));
+  private record Spare(Encoder encoder, Object series) {}
+
+  Encoder encoder(Codec codec, SpanStart start) {
+    Spare spare = encoders.remove(codec);
+    Encoder encoder = spare == null ? codec.newEncoder() : spare.encoder;
+    if (spare != null && spare.series == start.series()) {
+      encoder.resume(startOf(codec, start.dictionary()));
+    } else {
+      encoder.reset(startOf(codec, start.dictionary()));
+    }
     return encoder;
   }
 
@@ -44,9 +50,10 @@ public final class Contexts implements AutoCloseable {
     return batch;
   }
 
-  void release(Codec codec, Encoder encoder) {
-    if (encoders.putIfAbsent(codec, encoder) != null) {
-      encoder.close();
+  void release(Codec codec, Encoder encoder, Object series) {
+    Spare older = encoders.put(codec, new Spare(encoder, series));
+    if (older != null) {
+      older.encoder.close();
     }
   }
 
@@ -70,7 +77,7 @@ public final class Contexts implements AutoCloseable {
 
   @Override
   public void close() {
-    encoders.values().forEach(Encoder::close);
+    encoders.values().forEach(spare -> spare.encoder.close());
     decoders.values().forEach(Decoder::close);
     encoders.clear();
     decoders.clear();

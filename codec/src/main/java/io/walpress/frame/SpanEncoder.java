@@ -21,7 +21,7 @@ public final class SpanEncoder implements AutoCloseable {
 
   private final Contexts contexts;
   private final @Nullable Codec fixedCodec;
-  private final @Nullable Dictionary dictionary;
+  private final SpanStart from;
   private final long spanId;
   private final long topicId;
   private final long spanFirstOffset;
@@ -32,13 +32,13 @@ public final class SpanEncoder implements AutoCloseable {
   SpanEncoder(
       Contexts contexts,
       Settings settings,
-      @Nullable Dictionary dictionary,
+      SpanStart from,
       long spanId,
       long topicId,
       long firstOffset) {
     this.contexts = contexts;
     this.fixedCodec = settings.codec();
-    this.dictionary = dictionary;
+    this.from = from;
     this.spanId = spanId;
     this.topicId = topicId;
     this.spanFirstOffset = firstOffset;
@@ -47,8 +47,8 @@ public final class SpanEncoder implements AutoCloseable {
 
   /** Begins a span of a file, at that position in the original. */
   public static SpanEncoder ofFile(
-      Contexts contexts, Settings settings, @Nullable Dictionary dictionary, long firstByte) {
-    return new SpanEncoder(contexts, settings, dictionary, 0, 0, firstByte);
+      Contexts contexts, Settings settings, SpanStart from, long firstByte) {
+    return new SpanEncoder(contexts, settings, from, 0, 0, firstByte);
   }
 
   /**
@@ -67,7 +67,8 @@ public final class SpanEncoder implements AutoCloseable {
   /** Codes any records as a span of their own, without offsets and times, to learn its size. */
   public static Cost costOf(
       Contexts contexts, Settings settings, @Nullable Dictionary dictionary, Batch span) {
-    try (SpanEncoder encoder = ofFile(contexts, settings, dictionary, 0)) {
+    try (SpanEncoder encoder =
+        ofFile(contexts, settings, new SpanStart(new Object(), dictionary), 0)) {
       int storedBytes = encoder.encodeFilePart(span, true).length;
       return new Cost(requireNonNull(encoder.codec()), storedBytes);
     }
@@ -81,7 +82,7 @@ public final class SpanEncoder implements AutoCloseable {
   byte[] encode(Batch batch, Stamps stamps, long end, long maxTime, boolean piece, boolean last) {
     Bytes coded = contexts.coded;
     if (choice == null) {
-      choice = CodecChoice.make(fixedCodec, dictionary, batch, last, contexts);
+      choice = CodecChoice.make(fixedCodec, from, batch, last, contexts);
     } else {
       coded.clear();
       if (batch.count() > 0) {
@@ -89,6 +90,7 @@ public final class SpanEncoder implements AutoCloseable {
       }
     }
     Codec codec = choice.codec();
+    Dictionary dictionary = from.dictionary();
     Codec.StartingState start = Contexts.startOf(codec, dictionary);
     boolean stored = storeIfSmaller(batch, coded);
     if (stored) {

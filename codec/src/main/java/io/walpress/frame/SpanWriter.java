@@ -32,6 +32,7 @@ public final class SpanWriter implements AutoCloseable {
   private final Settings settings;
   private final Host host;
   private final long topicId;
+  private final Object series = new Object();
   private Stamps stamps = new Stamps();
   private Batch batch = new Batch();
   private @Nullable SpanEncoder span;
@@ -210,8 +211,8 @@ public final class SpanWriter implements AutoCloseable {
 
   private void emit(boolean piece, boolean last) {
     if (span == null) {
-      span =
-          new SpanEncoder(contexts, settings, host.dictionary(), ++spanId, topicId, writtenOffset);
+      SpanStart from = new SpanStart(series, host.dictionary());
+      span = new SpanEncoder(contexts, settings, from, ++spanId, topicId, writtenOffset);
     }
     byte[] frame = span.encode(batch, stamps, endOffset, maxTime, piece, last);
     int rawBytes = batch.bytes();

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Any {@link Inputs} come back exactly, from an encoder and a decoder that are used again. */
+/** Any {@link Inputs} come back exactly, also in a span that follows, from an encoder and a decoder that are used again. */
 final class EncodeTarget implements Target {
   final Decoder decoder;
 
@@ -34,6 +34,9 @@ final class EncodeTarget implements Target {
   public boolean run(byte[] input) {
     List<Batch> batches = Inputs.batches(input);
     checkDecodes(encode(batches, start(input)), batches, start(input));
+    List<Batch> next = batches.subList(batches.size() / 2, batches.size());
+    encoder.resume(null);
+    checkDecodes(bodies(next), next, null);
     return true;
   }
 
@@ -43,6 +46,10 @@ final class EncodeTarget implements Target {
 
   List<byte[]> encode(List<Batch> batches, Codec.StartingState start) {
     encoder.reset(start);
+    return bodies(batches);
+  }
+
+  private List<byte[]> bodies(List<Batch> batches) {
     List<byte[]> bodies = new ArrayList<>();
     for (Batch batch : batches) {
       Bytes body = new Bytes();

@@ -80,29 +80,20 @@ final class RecordClass {
   private final long[] pattern;
   private final long[] mask;
 
-  RecordClass(int id, byte[] definition, RecordLayout layout, Block[] blocks, Tables tables) {
+  RecordClass(int id, byte[] definition, RecordLayout layout, Relation[] relations, Tables tables) {
     this.id = id;
     this.definition = definition;
-    this.blocks = blocks;
     info = LittleEndian.getInt(definition, WalRecord.INFO);
     operation = Operation.of(definition, 0);
     hasXid = LittleEndian.getInt(definition, WalRecord.XID) != 0;
     headerBytes = layout.headerBytes;
     mainLengthShift = Integer.SIZE - layout.mainLengthBytes * Byte.SIZE;
-    firstBlock = blocks.length == 0 ? null : blocks[0];
 
     int length = WalRecord.length(definition, 0);
     int maxCompactLength = CompactRow.maxLength(operation, layout);
     compact = length <= maxCompactLength ? new CompactRow(layout) : null;
     minLength = compact != null ? length : maxCompactLength + 1;
     maxLength = compact != null ? length : RecordModel.MAX_RECORD_BYTES;
-    headers =
-        tables.closed(
-            tables.reserve(1),
-            compact != null ? compact.bytes() : headerBytes - WalRecord.HEADER_BYTES);
-    steps = tables.reserve(1);
-    mainTables = tables.reserve(compact != null ? 0 : Tables.BY_LENGTH);
-    itemPairs = tables.reserve(1);
     byte[] constant = constantBytes(layout, compact != null);
     byte[] padded = Arrays.copyOf(definition, constant.length);
     pattern = new long[(constant.length - WalRecord.INFO) / Long.BYTES];
@@ -111,6 +102,20 @@ final class RecordClass {
       mask[i] = LittleEndian.getLong(constant, WalRecord.INFO + i * Long.BYTES);
       pattern[i] = LittleEndian.getLong(padded, WalRecord.INFO + i * Long.BYTES) & mask[i];
     }
+
+    tables.nameOwner(2 * Arrays.hashCode(pattern) + (hasXid ? 1 : 0));
+    blocks = new Block[relations.length];
+    for (int i = 0; i < blocks.length; i++) {
+      blocks[i] = new Block(layout.blocks[i], relations[i], tables);
+    }
+    firstBlock = blocks.length == 0 ? null : blocks[0];
+    headers =
+        tables.closed(
+            tables.reserve(1),
+            compact != null ? compact.bytes() : headerBytes - WalRecord.HEADER_BYTES);
+    steps = tables.reserve(1);
+    mainTables = tables.reserve(compact != null ? 0 : Tables.BY_LENGTH);
+    itemPairs = tables.reserve(1);
   }
 
   /** Marks the bytes of the headers that all WAL records of the class share. */

@@ -95,11 +95,9 @@ final class RecordClasses {
     if (headerBytes(padded, 0) != definition.length) {
       throw new DamagedException("it defines an impossible class of WAL record");
     }
-    RecordClass.Block[] blocks = new RecordClass.Block[layout.blockCount];
-    for (int i = 0; i < blocks.length; i++) {
-      blocks[i] = new RecordClass.Block(layout.blocks[i], relation(layout.blocks[i]), tables);
-    }
-    RecordClass added = new RecordClass(size, definition, layout, blocks, tables);
+    Relation[] ofBlocks = new Relation[layout.blockCount];
+    Arrays.setAll(ofBlocks, i -> relation(layout.blocks[i]));
+    RecordClass added = new RecordClass(size, definition, layout, ofBlocks, tables);
     if (size == classes.length) {
       classes = Arrays.copyOf(classes, size * 2);
     }
@@ -117,6 +115,7 @@ final class RecordClasses {
     name.put((byte) (padded[block.at + RecordLayout.BLOCK_FLAGS] & RecordLayout.FORK_MASK)).flip();
     Relation relation = relations.get(name);
     if (relation == null) {
+      tables.nameOwner(name.hashCode());
       relation = new Relation(relations.size(), tables);
       relations.put(name, relation);
     }

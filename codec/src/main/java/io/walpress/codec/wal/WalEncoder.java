@@ -26,6 +26,12 @@ final class WalEncoder implements Encoder {
 
   @Override
   public void reset(Codec.@Nullable StartingState start) {
+    resume(start);
+    rows.forgetPlans();
+  }
+
+  @Override
+  public void resume(Codec.@Nullable StartingState start) {
     zstd.reset(WalDictionary.start(start, model));
     history.reset();
     runs.reset();

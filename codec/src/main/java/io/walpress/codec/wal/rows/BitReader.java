@@ -8,10 +8,10 @@ import io.walpress.codec.LittleEndian;
 /** Reads what {@link BitWriter} wrote. For one thread at a time. */
 final class BitReader {
   private final Bytes copy = new Bytes();
-  byte[] array = copy.array();
+  private byte[] array = copy.array();
 
-  /** In bits. The hot loop keeps it in a local and writes it back. */
-  int position;
+  /** In bits. */
+  private int position;
 
   /** Takes all that is left of {@code in}, copied so that a peek at its end stays in range. */
   void open(ByteReader in) {
@@ -23,25 +23,29 @@ final class BitReader {
     position = 0;
   }
 
-  /** At least {@link BitWriter#MAX_BITS} bits from that position on, at the top. */
-  static long peek(byte[] array, int position) {
+  /** At least {@link BitWriter#MAX_BITS} bits from the position on, at the top. */
+  long peek() {
     return Long.reverseBytes(LittleEndian.getLong(array, position >>> 3)) << (position & 7);
   }
 
+  void skip(int count) {
+    position += count;
+  }
+
   /** The highest 0 to 63 bits. Only the lowest six bits of {@code count} matter. */
-  static long top(long bits, int count) {
+  private static long top(long bits, int count) {
     return bits >>> 1 >>> ~count;
   }
 
   long get(int count) {
-    long value = top(peek(array, position), count);
+    long value = top(peek(), count);
     position += count;
     return value;
   }
 
   /** A number from {@link BitWriter#putSmall}, which may not exceed {@code max}. */
   int getSmall(int max) {
-    int zeros = Math.min(Long.numberOfLeadingZeros(peek(array, position)), BitWriter.MAX_BITS / 2);
+    int zeros = Math.min(Long.numberOfLeadingZeros(peek()), BitWriter.MAX_BITS / 2);
     long value = get(2 * zeros + 1) - 1;
     if (value < 0 || value > max) {
       throw new DamagedException("a plan holds " + value + " where the limit is " + max);

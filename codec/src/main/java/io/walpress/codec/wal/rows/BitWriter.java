@@ -18,11 +18,24 @@ final class BitWriter {
 
   /** Appends a value that has no bits set above its {@code count} lowest. */
   void put(long value, int count) {
+    hold(value, count);
+    flush();
+  }
+
+  /** As {@link #put}, but quicker. A {@link #flush} must follow the last of several calls. */
+  void hold(long value, int count) {
+    if (pendingBits + count >= Long.SIZE) {
+      flush();
+    }
+    pending = pending << count | value;
+    pendingBits += count;
+  }
+
+  void flush() {
     if (wholeBytes > array.length - Long.BYTES) {
       array = Arrays.copyOf(array, array.length * 2);
     }
-    int total = pendingBits + count;
-    pending = pending << count | value;
+    int total = pendingBits;
     LittleEndian.putLong(array, wholeBytes, Long.reverseBytes(pending << -total));
     wholeBytes += total >>> 3;
     pendingBits = total & 7;

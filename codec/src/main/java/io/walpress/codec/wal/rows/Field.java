@@ -24,14 +24,14 @@ final class Field {
 
   private final int lookupShift;
 
-  /** The next field of the <em>group</em>, all of whose bits fit in one peek at the stream. */
+  /** After at most so many bits of other fields, its own still fit in one peek at the stream. */
+  final int roomBefore;
+
   final @Nullable Field next;
 
-  final @Nullable Field nextGroup;
-
-  Field(FieldSpec spec, Table table, @Nullable Field next, @Nullable Field nextGroup) {
+  Field(FieldSpec spec, Table table, @Nullable Field next) {
     this.next = next;
-    this.nextGroup = nextGroup;
+    roomBefore = BitWriter.MAX_BITS - spec.maxBits();
     offset = table.offsetOf(spec.place());
     start = Math.max(offset, -1);
     word = table.wordOf(spec.place());
@@ -71,7 +71,7 @@ final class Field {
 
   /** The option whose code the peeked bits begin with. */
   Option optionFor(long peeked) {
-    return options.next == null ? options : lookup[(int) (peeked >>> lookupShift)];
+    return lookupShift == Long.SIZE ? options : lookup[(int) (peeked >>> lookupShift)];
   }
 
   /** Puts a value in the field's place in its table's slot. */

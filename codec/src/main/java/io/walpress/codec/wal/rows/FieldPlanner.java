@@ -14,7 +14,7 @@ final class FieldPlanner {
   static final int CHOICE_BITS = 16;
 
   /** A gain below this is what the best of many residuals shows by chance. */
-  private static final float CHANCE_BITS = 3;
+  private static final float CHANCE_BITS = 8;
 
   /**
    * Favours patches over a prefix code where one value dominates: zstd shrinks patches that recur.

@@ -25,24 +25,21 @@ final class Plan {
     this.footBytes = footWords * Long.BYTES;
     this.specs = specs;
     Stride chain = null;
-    Field group = null;
-    Field laterGroup = null;
-    int groupBits = 0;
+    Field fields = null;
     for (int i = specs.size() - 1; i >= 0; i--) {
       if (Stride.suits(specs.get(i))) {
         chain = Stride.prepend(specs.get(i), table, chain);
-        continue;
+      } else {
+        fields = new Field(specs.get(i), table, fields);
       }
-      int bits = specs.get(i).maxBits();
-      if ((groupBits += bits) > BitWriter.MAX_BITS) {
-        laterGroup = group;
-        group = null;
-        groupBits = bits;
-      }
-      group = new Field(specs.get(i), table, group, laterGroup);
     }
-    first = group;
+    first = fields;
     strides = chain;
+  }
+
+  /** The same plan for a table that {@link Table#isLike} this one's. */
+  Plan forTable(Table table) {
+    return new Plan(table, headBytes, footBytes / Long.BYTES, specs);
   }
 
   /** The length of a row's head. It is negative for a row too short for the foot: all is loose. */

@@ -1,7 +1,9 @@
 package io.walpress.codec.wal.rows;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Looks after an encoder's samplers, and decides when a new plan is worth its making and its bits.
@@ -14,7 +16,7 @@ final class Planning {
   private static final int PAGE_WORDS = 1 << 15;
 
   /** A plan that will take fewer bits than this over its life leaves too little to gain. */
-  private static final int NEGLIGIBLE_BITS = 300;
+  private static final int NEGLIGIBLE_BITS = 700;
 
   /** What a plan may take beyond its promise and still count as keeping it. */
   private static final float TOLERANCE = 1.15f;
@@ -29,10 +31,19 @@ final class Planning {
   private int page;
   private int usedWords;
 
+  /** By their tables' names, the samplers from before the last reset. */
+  private final Map<Long, Sampler> former = new HashMap<>();
+
   void reset() {
+    forget();
+    samplers.forEach(sampler -> former.put(sampler.table.name, sampler));
     samplers.clear();
     page = 0;
     usedWords = 0;
+  }
+
+  void forget() {
+    former.clear();
   }
 
   /** The table's sampler, with room for a sample. */
@@ -40,6 +51,7 @@ final class Planning {
     Sampler sampler = table.sampler;
     if (sampler == null) {
       sampler = new Sampler(table);
+      sampler.succeed(former.remove(table.name));
       table.sampler = sampler;
       samplers.add(sampler);
     }
@@ -68,7 +80,7 @@ final class Planning {
   /** Follows each sample. Returns the plan to go on with, which mostly is the table's own. */
   Plan reconsider(Sampler sampler) {
     if (!sampler.isComplete()) {
-      return sampler.table.plan;
+      return sampler.planToGoOnWith();
     }
     Plan plan = choose(sampler);
     sampler.nextRound();

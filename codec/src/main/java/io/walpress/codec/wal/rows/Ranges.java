@@ -12,8 +12,8 @@ final class Ranges {
   /** How much wider than the widest range the last resort is. */
   private static final int ESCAPE_BITS = 7;
 
-  /** What each row must gain from a second range, which costs the encoder a branch. */
-  private static final float BRANCH_BITS = 0.5f;
+  /** What a row outside the first range counts for extra, since the encoder mispredicts it. */
+  private static final float BRANCH_BITS = 2;
 
   private static final int WIDTHS = Choice.MAX_EXTRA_BITS + 1;
 
@@ -210,7 +210,7 @@ final class Ranges {
             start == 0
                 ? present[end - 1]
                 : ringWidth(present[start - 1], present[end - 1], centred);
-        float branch = Long.bitCount(cheapestWidths[start]) == 1 ? BRANCH_BITS * field.count : 0;
+        float branch = start == 0 ? 0 : BRANCH_BITS * count;
         float bits = cheapest[start] + code + count * width + levelBits + branch;
         if (bits < cheapest[end] && Long.bitCount(cheapestWidths[start]) < MAX_LEVELS) {
           cheapest[end] = bits;

@@ -76,16 +76,17 @@ public final class RowDecoder extends RowCoder {
   private void update(Table table, int head) {
     Plan plan = table.plan;
     Stride.applyAll(plan.strides, state);
-    for (Field group = plan.first; group != null && group.start < head; group = group.nextGroup) {
-      bits.position += decodeGroup(group, head, BitReader.peek(bits.array, bits.position), state);
+    Field first = plan.first;
+    if (first != null && first.start < head) {
+      fields(first, head, state);
     }
     if (--untilEvent < 0) {
       events(table);
     }
   }
 
-  /** Returns the number of bits that it took. */
-  private int decodeGroup(Field field, int head, long peeked, long[] state) {
+  private void fields(Field field, int head, long[] state) {
+    long peeked = bits.peek();
     int taken = 0;
     while (true) {
       Option option = field.optionFor(peeked);
@@ -98,7 +99,13 @@ public final class RowDecoder extends RowCoder {
               : option.start(state) + (peeked & option.extraMask) * option.scale);
       Field next = field.next;
       if (next == null || next.start >= head) {
-        return taken;
+        bits.skip(taken);
+        return;
+      }
+      if (taken > next.roomBefore) {
+        bits.skip(taken);
+        peeked = bits.peek();
+        taken = 0;
       }
       field = next;
     }

@@ -28,6 +28,11 @@ public final class RowEncoder extends RowCoder {
     planning.reset();
   }
 
+  /** After a {@link #reset}, keeps new tables from taking over the plans of their namesakes. */
+  public void forgetPlans() {
+    planning.forget();
+  }
+
   /** Begins a frame. */
   public void open() {
     bits.clear();
@@ -49,11 +54,10 @@ public final class RowEncoder extends RowCoder {
     int head = plan.headOf(length);
     sinceEvent++;
     Stride.applyAll(plan.strides, state);
-    for (Field group = plan.first; group != null; group = group.nextGroup) {
-      for (Field field = group; field != null && field.start < head; field = field.next) {
-        field(field, LittleEndian.getLong(data, at + (length & field.start >> 31) + field.offset));
-      }
+    for (Field field = plan.first; field != null && field.start < head; field = field.next) {
+      field(field, LittleEndian.getLong(data, at + (length & field.start >> 31) + field.offset));
     }
+    bits.flush();
     if (head < 0) {
       loose(at, length);
     } else {
@@ -76,16 +80,15 @@ public final class RowEncoder extends RowCoder {
 
   @Override
   public long number(Table table, long value) {
-    Field only = table.plan.first;
-    if (only != null
-        && only.next == null
-        && only.nextGroup == null
-        && table.plan.strides == null
-        && table.untilSample > 0) {
-      // The usual case, without the loops.
+    if (table.untilSample > 0) {
+      // The usual case, without the arrays.
       table.untilSample--;
       sinceEvent++;
-      field(only, value >>> only.shift);
+      Stride.applyAll(table.plan.strides, state);
+      for (Field field = table.plan.first; field != null; field = field.next) {
+        field(field, value >>> field.shift);
+        bits.flush();
+      }
       if (state[table.headWord] != value) {
         patch(table, table.headWord, value);
       }
@@ -104,11 +107,10 @@ public final class RowEncoder extends RowCoder {
     }
     sinceEvent++;
     Stride.applyAll(table.plan.strides, state);
-    for (Field group = table.plan.first; group != null; group = group.nextGroup) {
-      for (Field field = group; field != null; field = field.next) {
-        field(field, row[field.offset >> 3] >>> field.shift);
-      }
+    for (Field field = table.plan.first; field != null; field = field.next) {
+      field(field, row[field.offset >> 3] >>> field.shift);
     }
+    bits.flush();
     for (int i = 0; i * Long.BYTES < table.maxHeadBytes; i++) {
       if (state[table.headWord + i] != row[i]) {
         patch(table, table.headWord + i, row[i]);
@@ -159,7 +161,7 @@ public final class RowEncoder extends RowCoder {
         option = option.next;
       }
     }
-    bits.put(option.code | extra, option.bits);
+    bits.hold(option.code | extra, option.bits);
     field.store(state, value);
     if (option.isLoose()) {
       loose.putLong(value);

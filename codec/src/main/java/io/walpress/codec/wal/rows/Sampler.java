@@ -1,6 +1,7 @@
 package io.walpress.codec.wal.rows;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects some of a table's rows for its next plan, and decides when that is due. For one thread
@@ -44,6 +45,12 @@ final class Sampler {
    */
   float promisedBits = -1;
 
+  /** The plan of the last span, until it is sent. */
+  private @Nullable Plan inheritance;
+
+  /** Whether no sample of this span has been checked against the table's plan yet. */
+  private boolean inherited;
+
   private int room;
   private int round;
   private int patches;
@@ -53,6 +60,24 @@ final class Sampler {
     this.table = table;
     sampleWords = RowCoder.CONTEXT_WORDS + 2 * table.words() + 1;
     round = table.plan.specs.isEmpty() ? 0 : REPAIR_ROUND + 1;
+  }
+
+  /** Goes on where the sampler of the last span's namesake was, if that had made a plan. */
+  void succeed(@Nullable Sampler former) {
+    if (former != null && former.round > 0 && round == 0 && table.isLike(former.table)) {
+      Plan plan = former.table.plan;
+      inheritance = plan.specs.isEmpty() && plan.headBytes == table.plan.headBytes ? null : plan;
+      inherited = true;
+      promisedBits = former.promisedBits;
+      round = Math.min(former.round, REPAIR_ROUND + 1);
+    }
+  }
+
+  /** The plan that it {@link #succeed}ed to, once, and otherwise the table's. */
+  Plan planToGoOnWith() {
+    Plan plan = inheritance;
+    inheritance = null;
+    return plan == null ? table.plan : plan.forTable(table);
   }
 
   /** How many words it must be given before the next sample, or 0. */
@@ -115,9 +140,9 @@ final class Sampler {
 
   /** Many patches in few rows bring the next plan forward, each time a little less readily. */
   void countPatch() {
-    if (round > REPAIR_ROUND && ++patches > patchLimit + toleratedPatches()) {
+    if ((round > REPAIR_ROUND || inherited) && ++patches > patchLimit + toleratedPatches()) {
       patchLimit *= 2;
-      begin(REPAIR_ROUND);
+      begin(round > REPAIR_ROUND ? REPAIR_ROUND : 1);
       table.untilSample = 0;
     }
   }
@@ -151,6 +176,7 @@ final class Sampler {
 
   private void begin(int newRound) {
     round = newRound;
+    inherited = false;
     count = 0;
     patches = 0;
   }

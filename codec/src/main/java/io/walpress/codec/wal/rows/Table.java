@@ -31,6 +31,9 @@ public final class Table {
 
   static final int PLACE_BITS = 9;
 
+  /** As a rule the same in each span, unlike its number. */
+  final long name;
+
   final Kind kind;
   final int maxHeadBytes;
   final int footWords;
@@ -46,12 +49,18 @@ public final class Table {
   int lastAt;
   int lastBytes;
 
-  Table(Kind kind, int maxHeadBytes, int slotWord) {
+  Table(long name, Kind kind, int maxHeadBytes, int slotWord) {
+    this.name = name;
     this.kind = kind;
     this.maxHeadBytes = maxHeadBytes;
     this.footWords = kind == Kind.VARYING ? MAX_FOOT_WORDS : 0;
     this.headWord = slotWord + footWords;
     plan = new Plan(this, mayBeLoose() ? 0 : maxHeadBytes, 0, List.of());
+  }
+
+  /** Whether its plans suit this table. Symbols may mean something else in each span. */
+  boolean isLike(Table other) {
+    return kind != Kind.SYMBOL && kind == other.kind && maxHeadBytes == other.maxHeadBytes;
   }
 
   boolean mayBeLoose() {

@@ -1,9 +1,14 @@
 package io.walpress.codec.wal.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.wal.rows.Table.Kind;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +30,10 @@ public final class Tables {
 
   final long[] state = new long[LIMIT];
   private final @Nullable Table[] tables = new Table[LIMIT];
+
+  /** By the first number that each reserved, the owners' names. */
+  private final NavigableMap<Integer, Integer> owners = new TreeMap<>();
+
   private int numbers;
   private int words;
 
@@ -32,12 +41,19 @@ public final class Tables {
     Arrays.fill(state, 0, RowCoder.CONTEXT_WORDS, 0);
     Arrays.fill(tables, 0, numbers, null);
     numbers = 0;
+    owners.clear();
+    nameOwner(0);
     words = RowCoder.CONTEXT_WORDS;
   }
 
   /** Whether it is time for a {@link #reset}. */
   public boolean isFull() {
     return Math.max(numbers, words) > LIMIT - MARGIN;
+  }
+
+  /** Says whose the next numbers are, by a hash that is the same in each span. */
+  public void nameOwner(int hash) {
+    owners.put(numbers, hash);
   }
 
   /** Sets {@code count} numbers aside, and returns the first. */
@@ -75,7 +91,9 @@ public final class Tables {
   }
 
   private Table create(int number, Kind kind, int maxHeadBytes) {
-    Table table = new Table(kind, maxHeadBytes, words);
+    Map.Entry<Integer, Integer> owner = requireNonNull(owners.floorEntry(number));
+    long name = ((long) owner.getValue() << Integer.SIZE) + number - owner.getKey();
+    Table table = new Table(name, kind, maxHeadBytes, words);
     Arrays.fill(state, words, words + table.words(), 0);
     words += table.words();
     tables[number] = table;
