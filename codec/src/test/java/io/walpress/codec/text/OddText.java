@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Random;
 
 /** Makes text that is almost, but not quite, what the codec expects. */
-final class OddText {
+public final class OddText {
   static final List<String> VALUES =
       List.of(
           ("0|-0|00|007|-007|1|-1|+1|42|-0.0|0.0|0.50|-0.05|.5|5.|1.2.3|1e9|1E-7|00.5|12.340"
@@ -48,7 +48,7 @@ final class OddText {
   }
 
   /** Lines of a few layouts, whose values often repeat. */
-  static byte[] lines(Random random, int count) {
+  public static byte[] lines(Random random, int count) {
     List<List<String>> layouts = new ArrayList<>();
     for (int i = random.nextInt(6); i >= 0; i--) {
       List<String> parts = new ArrayList<>();
