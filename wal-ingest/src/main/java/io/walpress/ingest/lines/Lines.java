@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Cuts a stream into lines as they arrive, without decoding them. LF, CRLF and CR each end a line
@@ -19,13 +20,19 @@ import java.util.function.Consumer;
 public final class Lines {
   private static final byte[] UTF8_MARK = HexFormat.of().parseHex("efbbbf");
 
-  /** How files begin whose bytes would make nonsense as lines. */
+  /** How files begin whose bytes would make nonsense as lines, as patterns over hex digits. */
   private static final Map<String, String> NOT_LINES =
       Map.of(
-          "fffe", "is UTF-16; save it as UTF-8",
-          "feff", "is UTF-16; save it as UTF-8",
+          "fffe|feff", "is UTF-16; save it as UTF-8",
           "1f8b", "is compressed; pipe it through zcat",
-          "28b52ffd", "is compressed; pipe it through zstdcat");
+          "28b52ffd", "is compressed; pipe it through zstdcat",
+          "fd377a585a00", "is compressed; pipe it through xzcat",
+          "425a683.314159265359", "is compressed; pipe it through bzcat",
+          "04224d18", "is compressed; pipe it through lz4cat",
+          "504b0304", "is compressed; pipe it through unzip -p",
+          "57504601fe", "is compressed; pipe it through walpress decompress");
+
+  private static final int LONGEST_START_BYTES = 10;
 
   private final Consumer<byte[]> consumer;
 
@@ -93,9 +100,10 @@ public final class Lines {
 
   /** Returns the first line without a byte order mark. */
   private static byte[] checkStart(byte[] line) {
+    String hex = HexFormat.of().formatHex(line, 0, Math.min(line.length, LONGEST_START_BYTES));
     NOT_LINES.forEach(
         (start, why) -> {
-          if (startsWith(line, HexFormat.of().parseHex(start))) {
+          if (Pattern.compile(start).matcher(hex).lookingAt()) {
             throw new WalpressException("it " + why);
           }
         });

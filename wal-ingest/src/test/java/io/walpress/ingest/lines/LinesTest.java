@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,29 @@ class LinesTest {
   @Test
   void utf16IsRefused() {
     assertThatThrownBy(() -> lines("a\nb\n".getBytes(UTF_16), 100)).hasMessageContaining("UTF-16");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1f8b08",
+        "28b52ffd",
+        "fd377a585a00",
+        "425a6839314159265359",
+        "04224d18",
+        "504b0304",
+        "57504601fe"
+      })
+  void compressedFilesAreRefused(String start) {
+    assertThatThrownBy(() -> lines(HexFormat.of().parseHex(start + "0a00"), 100))
+        .hasMessageContaining("is compressed");
+  }
+
+  @Test
+  void textThatBeginsLikeACompressedFileIsKept() throws IOException {
+    for (String line : List.of("BZh9 is a name", "PK", "WPF started")) {
+      assertThat(lines(line.getBytes(UTF_8), 100)).containsExactly(line);
+    }
   }
 
   private static List<String> lines(byte[] file, int readBytes) throws IOException {
