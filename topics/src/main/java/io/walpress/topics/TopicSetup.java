@@ -55,12 +55,15 @@ public final class TopicSetup {
    */
   public Topic createIfMissing(String topic, int partitions) {
     TopicNames.checkRaw(topic);
-    boolean created = logs.describeNow(topic) == null && create(topic, partitions, rawSettings());
+    if (logs.describeNow(topic) == null) {
+      // The catalog comes first, so that only one write lies between creating and owning.
+      ensureTable(TopicNames.catalog(topic));
+      if (create(topic, partitions, rawSettings())) {
+        new Catalog(logs, topic).recordOwnership(awaitVisible(topic, 1).id());
+      }
+    }
     Topic raw = awaitVisible(topic, 1);
     prepare(topic);
-    if (created) {
-      new Catalog(logs, topic).recordOwnership(raw.id());
-    }
     return raw;
   }
 
@@ -84,8 +87,8 @@ public final class TopicSetup {
     TopicNames.checkRaw(topic);
     Topic raw = logs.describeNow(topic);
     int partitions = (raw == null ? logs.require(topic) : raw).partitions();
-    ensure(TopicNames.catalog(topic), 1, tableSettings(), COMPACT);
-    ensure(TopicNames.dictionaries(topic), 1, tableSettings(), COMPACT);
+    ensureTable(TopicNames.catalog(topic));
+    ensureTable(TopicNames.dictionaries(topic));
     Config frames =
         ensure(
             TopicNames.compressed(topic), partitions, logSettings(Frame.MAX_BYTES), KEEP_FOREVER);
@@ -109,6 +112,10 @@ public final class TopicSetup {
     long millis = Long.parseLong(settings.get("retention.ms").value());
     boolean expires = millis >= 0 && settings.get(POLICY).value().contains("delete");
     return expires ? Duration.ofMillis(millis) : null;
+  }
+
+  private void ensureTable(String topic) {
+    ensure(topic, 1, tableSettings(), COMPACT);
   }
 
   private Config ensure(

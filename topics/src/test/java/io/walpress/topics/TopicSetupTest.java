@@ -35,6 +35,17 @@ class TopicSetupTest {
     assertThat(logs.require(TopicNames.compressed(theirs)).partitions()).isEqualTo(3);
   }
 
+  @Test
+  void topicIsOursEvenIfTheFirstAttemptFailsAtACompanion() {
+    String topic = TestKafka.newName();
+    String frames = TopicNames.compressed(topic);
+    TestKafka.createTopic(logs.cluster(), frames, 1, Map.of("retention.ms", "1000"));
+
+    assertThatThrownBy(() -> setup.createIfMissing(topic, 1)).hasMessageContaining(frames);
+
+    assertThat(new Catalog(logs, topic).refresh().isOwned(logs.require(topic).id())).isTrue();
+  }
+
   @ParameterizedTest
   @CsvSource({
     ".compressed, cleanup.policy, compact, delete",
