@@ -20,7 +20,10 @@ public record Decision(
     SAMPLE_TOO_SMALL,
     WIN_TOO_SMALL,
     DOES_NOT_REPAY,
-    AT_CAP
+    AT_CAP,
+
+    /** For a reason that only a later release knows. It is never written. */
+    DECLINED
   }
 
   /**

@@ -44,7 +44,7 @@ public record Training(
     Decision.Verdict[] verdicts = Decision.Verdict.values();
     Decision decision =
         new Decision(
-            verdicts[in.getCount(verdicts.length - 1)],
+            verdicts[Math.min(in.getCount(Integer.MAX_VALUE), verdicts.length - 1)],
             EntryKind.getText(in),
             EntryKind.getText(in),
             new Decision.Figures(

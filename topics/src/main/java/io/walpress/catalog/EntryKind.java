@@ -18,7 +18,8 @@ import java.util.zip.CRC32C;
  * One kind of entry in a {@link Table}, and how its values are stored.
  *
  * <p>A key is the kind's name and the entry's name, in UTF-8 with {@code /} after each part. A
- * value is a version byte, the kind's own fields, and a CRC-32C of the key and those.
+ * value is a version byte, the kind's own fields, and a CRC-32C of the key and those. Bytes after
+ * the known fields are ignored, so that a later release can add some.
  */
 public record EntryKind<T>(
     String name, BiConsumer<T, Bytes> writer, Function<ByteReader, T> reader) {

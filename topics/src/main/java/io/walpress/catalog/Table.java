@@ -3,6 +3,7 @@ package io.walpress.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.walpress.codec.DamagedException;
+import io.walpress.codec.TooNewException;
 import io.walpress.frame.LogRecord;
 import io.walpress.topics.Logs;
 import java.util.ArrayList;
@@ -23,6 +24,9 @@ public final class Table {
   /** An entry, and the offset that tells which of two entries was written first. */
   public record Entry<T>(String key, T value, long position) {}
 
+  /** How keys begin that name a feature which readers must know. This release knows none. */
+  private static final String REQUIRES = "requires/";
+
   private final Logs logs;
   private final TopicPartition partition;
   private final TreeMap<String, LogRecord> records = new TreeMap<>();
@@ -33,13 +37,25 @@ public final class Table {
     this.partition = new TopicPartition(topic, 0);
   }
 
-  /** Takes in everything that was durable when the call began. */
+  /**
+   * Takes in everything that was durable when the call began.
+   *
+   * @throws TooNewException if the table requires a feature of a later release
+   */
   public void refresh() {
     // Compaction may have removed an entry for the sake of a newer one past the end that was seen.
     boolean sawAll;
     do {
       sawAll = readTo(logs.range(partition));
     } while (!sawAll);
+    checkRequirements();
+  }
+
+  private void checkRequirements() {
+    SortedMap<String, LogRecord> required = under(REQUIRES);
+    if (!required.isEmpty()) {
+      throw new TooNewException(this + " has the entry " + required.firstKey() + ", so it");
+    }
   }
 
   /** Returns whether every offset on the way still had its record. */
@@ -133,6 +149,7 @@ public final class Table {
     /** Returns once the changes are durable, and the table shows them and all before them. */
     public void commit() {
       if (!changes.isEmpty()) {
+        checkRequirements();
         logs.put(partition, changes);
         refresh();
       }
