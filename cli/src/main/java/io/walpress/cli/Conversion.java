@@ -3,6 +3,7 @@ package io.walpress.cli;
 import io.walpress.codec.WalpressException;
 import io.walpress.file.Sizes;
 import io.walpress.options.ByteSize;
+import io.walpress.options.Conventions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,6 +32,7 @@ final class Conversion {
   static final String SUFFIX = ".wp";
 
   private static final int MAX_THREADS = 256;
+  private static final List<String> TARGETS = List.of("--output", "--output-dir", "--stdout");
 
   /** Turns one input into its output. */
   interface Step {
@@ -44,6 +46,7 @@ final class Conversion {
 
   private final Streams streams;
   private final Set<Path> written = new HashSet<>();
+  private boolean prefersStdout;
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
@@ -94,7 +97,25 @@ final class Conversion {
    * Sends output to stdout unless {@code --output} says otherwise, since it is not the whole file.
    */
   void preferStdout() {
-    stdout |= output == null;
+    prefersStdout = true;
+  }
+
+  private @Nullable Path output() {
+    return Conventions.isOutranked(command, "--output", TARGETS) ? null : output;
+  }
+
+  private @Nullable Path outputDir() {
+    boolean outranked = Conventions.isOutranked(command, "--output-dir", TARGETS);
+    return outranked || (prefersStdout && !typedOutputDir()) ? null : outputDir;
+  }
+
+  private boolean typedOutputDir() {
+    return Conventions.isTyped(command, "--output-dir");
+  }
+
+  private boolean stdout() {
+    return (stdout && !Conventions.isOutranked(command, "--stdout", TARGETS))
+        || (prefersStdout && output() == null);
   }
 
   /** Refuses a stdout that cannot take compressed data. */
@@ -114,9 +135,9 @@ final class Conversion {
    * @param naming gives the output's file name for the input's
    */
   int run(String task, UnaryOperator<String> naming, Step step) throws IOException {
-    if ((stdout ? 1 : 0) + (output == null ? 0 : 1) + (outputDir == null ? 0 : 1) > 1) {
+    if ((stdout() ? 1 : 0) + (output() == null ? 0 : 1) + (outputDir() == null ? 0 : 1) > 1) {
       throw usage("choose one of --output, --output-dir and --stdout");
-    } else if (output != null && files.size() > 1) {
+    } else if (output() != null && files.size() > 1) {
       throw usage("--output takes one input; for several, use --output-dir");
     }
     return forEach(
@@ -148,25 +169,27 @@ final class Conversion {
   }
 
   private boolean goesToStdout(Path file) {
-    return stdout
-        || Input.STDIN.equals(output)
-        || (file.equals(Input.STDIN) && output == null && outputDir == null);
+    return stdout()
+        || Input.STDIN.equals(output())
+        || (file.equals(Input.STDIN) && output() == null && !typedOutputDir());
   }
 
   private Path targetOf(Input input, UnaryOperator<String> naming) throws IOException {
-    if (output != null) {
-      return output;
+    Path named = output();
+    Path folder = outputDir();
+    if (named != null) {
+      return named;
     } else if (!input.isRegularFile()) {
       throw new WalpressException(input + " is not a regular file; name its output with --output");
     }
     String name = naming.apply(input.path().getFileName().toString());
-    if (outputDir == null) {
+    if (folder == null) {
       return input.path().resolveSibling(name);
     }
-    if (!Files.isDirectory(outputDir)) {
-      Files.createDirectories(outputDir);
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
     }
-    return outputDir.resolve(name);
+    return folder.resolve(name);
   }
 
   private void convertToFile(String task, Input input, Path target, Step step) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.walpress.archive.WalArchive;
 import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
+import io.walpress.options.Conventions;
 import io.walpress.options.Moment;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.OutsideLogException;
@@ -19,14 +20,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The mixin that names a place in a log. */
 final class PositionOptions {
   /** A place in one partition, and the offsets that the partition held when it was found. */
   record Position(TopicPartition partition, long offset, Logs.Range range) {}
 
+  private static final List<String> PLACES = List.of("--offset", "--time", "--lsn");
+
   private final Streams streams;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
 
   @Option(names = "--partition", paramLabel = "P", description = "Only this partition.")
   private @Nullable Integer partition;
@@ -54,18 +62,23 @@ final class PositionOptions {
   }
 
   boolean isGiven() {
-    if (Stream.of(offset, time, lsn).filter(Objects::nonNull).count() > 1) {
+    long given = Stream.of(offset(), time(), lsn()).filter(Objects::nonNull).count();
+    if (given > 1) {
       throw new WalpressException("give only one of --offset, --time and --lsn");
     }
-    return offset != null || time != null || lsn != null;
+    return given == 1;
+  }
+
+  private @Nullable Long offset() {
+    return Conventions.isOutranked(command, "--offset", PLACES) ? null : offset;
   }
 
   @Nullable Long lsn() {
-    return lsn;
+    return Conventions.isOutranked(command, "--lsn", PLACES) ? null : lsn;
   }
 
   @Nullable Moment time() {
-    return time;
+    return Conventions.isOutranked(command, "--time", PLACES) ? null : time;
   }
 
   /**
@@ -81,6 +94,9 @@ final class PositionOptions {
       boolean allowTrimmed,
       ToLongBiFunction<WalArchive, Long> offsetOfLsn) {
     StoredLog log = reader.log(topic);
+    Long offset = offset();
+    Moment time = time();
+    Long lsn = lsn();
     if (isGiven() && lsn != null) {
       TopicPartition only = log.partition(requireNonNullElse(partition, 0));
       try (WalArchive archive = new WalArchive(reader.logs(), topic)) {
@@ -111,10 +127,11 @@ final class PositionOptions {
   }
 
   private long offsetIn(LogReader reader, TopicPartition each, Logs.Range range) {
+    Moment time = time();
     if (time != null) {
       LogRecord first = Scan.firstAtOrAfter(reader, each, time.millis());
       return first == null ? range.end() : first.offset();
     }
-    return offset == null ? range.start() : offset;
+    return requireNonNullElse(offset(), range.start());
   }
 }

@@ -1,6 +1,7 @@
 package io.walpress.cli;
 
 import io.walpress.codec.WalpressException;
+import io.walpress.options.Conventions;
 import io.walpress.options.KafkaOptions;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.TopicNames;
@@ -27,7 +28,7 @@ final class TopicOrFiles {
    * The topic, or null if the command is about files. Files outrank a topic from the environment.
    */
   @Nullable String topic(List<Path> files) {
-    if (!files.isEmpty() && command.commandLine().getParseResult().hasMatchedOption("--topic")) {
+    if (!files.isEmpty() && Conventions.isTyped(command, "--topic")) {
       throw new WalpressException("give files or --topic, not both");
     }
     return topic == null || !files.isEmpty() ? null : TopicNames.checkRaw(topic.strip());

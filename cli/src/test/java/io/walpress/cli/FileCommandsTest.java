@@ -57,6 +57,25 @@ class FileCommandsTest {
   }
 
   @Test
+  void commandLineOutranksAnOutputFolderFromTheEnvironment() {
+    Path elsewhere = folder.resolve("elsewhere");
+    Map<String, String> environment = Map.of("WALPRESS_OUTPUT_DIR", elsewhere.toString());
+    byte[] none = new byte[0];
+
+    assertSilent(Outcome.in(environment, none, "compress", "-o", packed, log));
+    assertThat(Outcome.in(environment, none, "decompress", "-c", packed).bytes()).isEqualTo(lines);
+    assertThat(Outcome.in(environment, none, "decompress", "--skip=0", packed).bytes())
+        .isEqualTo(lines);
+    assertThat(Outcome.in(environment, lines, "compress").bytes())
+        .isEqualTo(pipe(lines, "compress").bytes());
+    assertThat(elsewhere).doesNotExist();
+
+    assertSilent(Outcome.in(environment, none, "compress", log));
+    assertThat(elsewhere.resolve(packed.getFileName())).exists();
+    assertFails(run("decompress", "--skip=1", "--output-dir", elsewhere, packed), "choose one");
+  }
+
+  @Test
   void nothingIsOverwrittenUnasked() throws IOException {
     Files.writeString(packed, "precious");
     assertFails(run("compress", log), "already exists; --force");

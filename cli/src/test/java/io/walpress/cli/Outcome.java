@@ -20,8 +20,13 @@ record Outcome(int exitCode, byte[] bytes, String err) {
 
   /** The same, with that on stdin. */
   static Outcome pipe(byte[] stdin, Object... args) {
+    return in(Map.of(), stdin, args);
+  }
+
+  /** The same, in that environment. */
+  static Outcome in(Map<String, String> environment, byte[] stdin, Object... args) {
     String[] words = Arrays.stream(args).map(Object::toString).toArray(String[]::new);
-    return of(stdin, Map.of(), "", streams -> Walpress.run(streams, words));
+    return of(stdin, environment, "", streams -> Walpress.run(streams, words));
   }
 
   static Outcome of(

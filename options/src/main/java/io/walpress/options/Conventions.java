@@ -2,11 +2,13 @@ package io.walpress.options;
 
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** How every walpress command line is read. */
@@ -33,6 +35,17 @@ public final class Conventions {
   public static String variable(OptionSpec option) {
     String name = option.longestName().replaceFirst("^-+", "");
     return "WALPRESS_" + name.replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  /** Whether the command line has the option, and not just the environment. */
+  public static boolean isTyped(CommandSpec command, String option) {
+    return command.commandLine().getParseResult().hasMatchedOption(option);
+  }
+
+  /** Whether the command line has not this option, but another of those that exclude each other. */
+  public static boolean isOutranked(CommandSpec command, String option, List<String> exclusive) {
+    return !isTyped(command, option)
+        && exclusive.stream().anyMatch(other -> isTyped(command, other));
   }
 
   private static @Nullable String valueOf(ArgSpec argument, Map<String, String> environment) {
