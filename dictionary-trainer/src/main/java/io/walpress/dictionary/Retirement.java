@@ -18,7 +18,11 @@ public final class Retirement {
   /** Returns the ids of those that it deleted. */
   public static List<Integer> retireUnused(StoredLog log) {
     DictionaryStore store = log.dictionaries().refresh();
-    Catalog catalog = log.catalog().refresh();
+    if (!log.rawHoldsAllPastMarks()) {
+      // Frames past a mark have no claims, and are now the only copy.
+      return List.of();
+    }
+    Catalog catalog = log.catalog();
     Adoption current = store.current();
     List<Integer> retired = new ArrayList<>();
     for (Adoption adoption : store.adoptions()) {

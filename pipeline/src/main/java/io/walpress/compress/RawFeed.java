@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -22,17 +23,26 @@ import org.apache.kafka.common.TopicPartition;
 public final class RawFeed {
   private final Logs logs;
   private final BiConsumer<TopicPartition, String> onProblem;
+  private final ObjLongConsumer<TopicPartition> onShrunk;
   private final Queue<Input> told = new ConcurrentLinkedQueue<>();
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private final Map<TopicPartition, Long> topicIds = new HashMap<>();
   private final List<Input> ready = new ArrayList<>();
 
+  /** It outlives a failure, since a partition that has grown again refuses no offset twice. */
+  private final Map<TopicPartition, Logs.Slice> fetched = new HashMap<>();
+
   /**
    * Reads nothing yet.
    *
    * @param onProblem hears why a partition has stopped
+   * @param onShrunk hears of a partition that has lost records, and up to where it had been read
    */
-  public RawFeed(Logs logs, BiConsumer<TopicPartition, String> onProblem) {
+  public RawFeed(
+      Logs logs,
+      BiConsumer<TopicPartition, String> onProblem,
+      ObjLongConsumer<TopicPartition> onShrunk) {
+    this.onShrunk = onShrunk;
     this.logs = logs;
     this.onProblem = onProblem;
   }
@@ -44,6 +54,7 @@ public final class RawFeed {
 
   /** What there is, or comes within the timeout. After a failure it can be called again. */
   public List<Input> poll(Duration timeout) {
+    acceptFetched();
     for (Input input = told.poll(); input != null; input = told.poll()) {
       if (input instanceof Input.Start start) {
         positions.put(start.partition(), start.mark().offset());
@@ -51,10 +62,18 @@ public final class RawFeed {
       }
       ready.add(input);
     }
-    logs.poll(positions, timeout).forEach(this::accept);
+    fetched.putAll(logs.poll(positions, timeout));
+    acceptFetched();
     List<Input> inputs = List.copyOf(ready);
     ready.clear();
     return inputs;
+  }
+
+  private void acceptFetched() {
+    for (var slices = fetched.entrySet().iterator(); slices.hasNext(); slices.remove()) {
+      Map.Entry<TopicPartition, Logs.Slice> slice = slices.next();
+      accept(slice.getKey(), slice.getValue());
+    }
   }
 
   private void accept(TopicPartition partition, Logs.Slice slice) {
@@ -62,7 +81,7 @@ public final class RawFeed {
     if (topic == null || !Long.valueOf(topic.id()).equals(topicIds.get(partition))) {
       stop(partition, recreated(partition.topic()));
     } else if (slice.outOfRange()) {
-      passExpired(partition, slice.next());
+      refused(partition, slice.next());
     } else {
       pass(partition, slice);
     }
@@ -86,25 +105,28 @@ public final class RawFeed {
     positions.put(partition, slice.next());
   }
 
-  /** Goes on with what is left. Whether anything is lost is for the keeper to find and record. */
-  private void passExpired(TopicPartition partition, long offset) {
-    Logs.Range range = logs.range(partition);
-    if (offset < range.start()) {
+  private void refused(TopicPartition partition, long offset) {
+    long start = logs.range(partition).start();
+    if (offset < start) {
+      // It goes on with what is left. Whether anything is lost is for the keeper to find.
       Mark mark = new Catalog(logs, partition.topic()).refresh().mark(partition.partition());
-      ready.add(new Input.Expired(partition, range.start(), mark == null ? -1 : mark.maxTime()));
-      positions.put(partition, range.start());
-    } else if (offset > range.end()) {
-      stop(
-          partition,
-          "the raw partition has shrunk to offset %d, below the %d that were already read from it"
-              .formatted(range.end(), offset));
+      ready.add(new Input.Expired(partition, start, mark == null ? -1 : mark.maxTime()));
+      positions.put(partition, start);
+    } else {
+      // Kafka has cut the log below the offset, wherever its end is by now.
+      release(partition);
+      onShrunk.accept(partition, offset);
     }
   }
 
   private void stop(TopicPartition partition, String why) {
+    release(partition);
+    onProblem.accept(partition, why);
+  }
+
+  private void release(TopicPartition partition) {
     positions.remove(partition);
     logs.release(partition);
-    onProblem.accept(partition, why);
   }
 
   /** Why a topic that has another id than its mark is not compressed. */

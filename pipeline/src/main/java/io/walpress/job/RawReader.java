@@ -51,7 +51,7 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
         config.retrainEvery().isZero()
             ? null
             : new Retraining(config, training.logs(), metrics, clock);
-    this.feed = new RawFeed(feeding.logs(), this::report);
+    this.feed = new RawFeed(feeding.logs(), this::report, this::reportShrunk);
     this.keeper =
         new Keeper(
             config.keeper(),
@@ -86,6 +86,10 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
 
   private void report(TopicPartition partition, String problem) {
     keeper.report(partition, problem);
+  }
+
+  private void reportShrunk(TopicPartition partition, long readOffset) {
+    keeper.reportShrunk(partition, readOffset);
   }
 
   private void fail(Throwable cause) {

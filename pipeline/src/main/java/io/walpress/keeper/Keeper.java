@@ -1,14 +1,18 @@
 package io.walpress.keeper;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Gap;
 import io.walpress.catalog.Mark;
+import io.walpress.catalog.Table;
+import io.walpress.codec.TooNewException;
 import io.walpress.codec.WalpressException;
 import io.walpress.compress.Input;
 import io.walpress.seek.Chunk;
 import io.walpress.seek.LogReader;
+import io.walpress.seek.OutsideLogException;
 import io.walpress.seek.PartitionException;
 import io.walpress.seek.ReadMode;
 import io.walpress.seek.UnreadableException;
@@ -34,7 +38,8 @@ import org.slf4j.LoggerFactory;
  * to start: always at the mark. A keeper that Flink has given up on may go on beside its successor,
  * since all that either publishes is true.
  *
- * <p>One thread calls {@link #step}; any may call {@link #adopt} and {@link #report}.
+ * <p>One thread calls {@link #step}; any may call {@link #adopt}, {@link #report} and {@link
+ * #reportShrunk}.
  */
 public final class Keeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
@@ -43,7 +48,10 @@ public final class Keeper implements AutoCloseable {
   private static final long CHORE_MILLIS = 2000;
 
   /** How soon a partition that could not be adopted is tried again. */
-  private static final long RETRY_MILLIS = 30_000;
+  static final long RETRY_MILLIS = 30_000;
+
+  /** Raw records are deleted only this soon after a check of their topic's companions. */
+  private static final long CHECK_MILLIS = 30_000;
 
   /**
    * What a keeper is set to.
@@ -66,8 +74,10 @@ public final class Keeper implements AutoCloseable {
   /** With the time of the next attempt. */
   private final Map<TopicPartition, Long> toAdopt = new ConcurrentHashMap<>();
 
-  private final Map<TopicPartition, String> toReport = new ConcurrentHashMap<>();
-  private final Map<TopicPartition, String> problems = new HashMap<>();
+  /** With the offset that each had been read to, until that is in the catalog. */
+  private final Map<TopicPartition, Long> shrunk = new ConcurrentHashMap<>();
+
+  private final Problems problems;
   private long publishTime;
   private long choreTime;
 
@@ -90,6 +100,7 @@ public final class Keeper implements AutoCloseable {
     this.compressor = compressor;
     this.id = Long.toHexString(random.nextLong());
     this.reader = new LogReader(logs, ReadMode.LASTING_FRAMES, config.budgetBytes(), clock);
+    this.problems = new Problems(topic -> reader.log(topic).catalog(), clock);
   }
 
   public void adopt(TopicPartition partition) {
@@ -98,7 +109,12 @@ public final class Keeper implements AutoCloseable {
 
   /** Has it recorded why the partition's compression has stopped. */
   public void report(TopicPartition partition, String problem) {
-    toReport.put(partition, problem);
+    problems.report(partition, problem);
+  }
+
+  /** Stops a partition that has lost records below that offset, until a person has seen to it. */
+  public void reportShrunk(TopicPartition partition, long readOffset) {
+    shrunk.merge(partition, readOffset, Math::max);
   }
 
   /**
@@ -117,9 +133,9 @@ public final class Keeper implements AutoCloseable {
                 .anyMatch(partition -> !partition.started);
     if (now >= choreTime) {
       choreTime = now + CHORE_MILLIS;
-      recordProblems();
+      problems.record();
       forEachTopic(KeptTopic::offerDictionary);
-      forEachTopic(topic -> topic.deleteRaw(now));
+      forEachTopic(topic -> deleteRaw(topic, now));
     }
     if (now >= publishTime || starting) {
       publishTime = now + PUBLISH_MILLIS;
@@ -133,34 +149,72 @@ public final class Keeper implements AutoCloseable {
   }
 
   long problems(String topic) {
-    return problems.keySet().stream().filter(name -> name.topic().equals(topic)).count();
+    return problems.count(topic);
   }
 
   private void adoptDue() {
-    Map<String, Integer> frameLimits = new HashMap<>();
-    for (Map.Entry<TopicPartition, Long> due : new HashMap<>(toAdopt).entrySet()) {
-      TopicPartition partition = due.getKey();
-      long now = clock.millis();
-      if (due.getValue() > now) {
-        continue;
-      }
-      try {
-        KeptTopic topic =
-            topics.computeIfAbsent(
-                partition.topic(), name -> new KeptTopic(name, config, id, reader, compressor));
-        if (!frameLimits.containsKey(partition.topic())) {
-          frameLimits.put(partition.topic(), setup.applyAsInt(partition.topic()));
-          topic.offerDictionary();
-        }
-        topic.adopt(partition, requireNonNull(frameLimits.get(partition.topic())), now);
-        toAdopt.remove(partition);
-        toReport.remove(partition);
-        problems.remove(partition);
-      } catch (UnavailableException e) {
-        throw e;
-      } catch (WalpressException e) {
-        retryLater(partition, e);
-      }
+    long now = clock.millis();
+    shrunk.keySet().forEach(partition -> toAdopt.putIfAbsent(partition, now));
+    Map<String, List<TopicPartition>> due =
+        toAdopt.entrySet().stream()
+            .filter(attempt -> attempt.getValue() <= now)
+            .map(Map.Entry::getKey)
+            .collect(groupingBy(TopicPartition::topic));
+    due.forEach((name, partitions) -> attempt(partitions, () -> adoptAll(name, partitions)));
+  }
+
+  private void adoptAll(String name, List<TopicPartition> partitions) {
+    KeptTopic topic =
+        topics.computeIfAbsent(name, unused -> new KeptTopic(name, config, id, reader, compressor));
+    int frameLimitBytes = checkCompanions(topic);
+    topic.offerDictionary();
+    for (TopicPartition partition : partitions) {
+      attempt(
+          List.of(partition),
+          () -> {
+            recordIfShrunk(topic, partition);
+            topic.adopt(partition, frameLimitBytes, clock.millis());
+            toAdopt.remove(partition);
+            problems.clear(partition);
+          });
+    }
+  }
+
+  private void recordIfShrunk(KeptTopic topic, TopicPartition partition) {
+    Long readOffset = shrunk.get(partition);
+    if (readOffset != null) {
+      Table table = topic.log().catalog().table();
+      table.update().put(Catalog.SHRUNK, readOffset, partition.partition()).commit();
+      shrunk.remove(partition, readOffset);
+    }
+  }
+
+  /** Returns the largest frame that they take. */
+  private int checkCompanions(KeptTopic topic) {
+    int frameLimitBytes = setup.applyAsInt(topic.log().topic());
+    topic.checkedTime = clock.millis();
+    return frameLimitBytes;
+  }
+
+  private void deleteRaw(KeptTopic topic, long now) {
+    Map<TopicPartition, Long> offsets = topic.deletable(now);
+    if (!offsets.isEmpty()
+        && (now - topic.checkedTime < CHECK_MILLIS
+            || attempt(topic.names(), () -> checkCompanions(topic)))) {
+      topic.deleteRaw(offsets);
+    }
+  }
+
+  /** Returns whether it went well. If it failed, and not for an outage, the partitions stop. */
+  private boolean attempt(List<TopicPartition> partitions, Runnable action) {
+    try {
+      action.run();
+      return true;
+    } catch (UnavailableException e) {
+      throw e;
+    } catch (WalpressException e) {
+      stop(partitions, e);
+      return false;
     }
   }
 
@@ -190,9 +244,12 @@ public final class Keeper implements AutoCloseable {
       LOG.error("{}; the raw topic no longer has them, so this is a gap", loss.getMessage());
       progress.skip(new Gap(loss.firstOffset(), loss.endOffset()));
       reader.seek(partition, loss.endOffset());
-    } else {
+    } else if (failure instanceof OutsideLogException) {
+      // No trim is past the highest mark, so the offset is past the raw partition's end.
       topic.drop(partition);
-      retryLater(partition, failure);
+      reportShrunk(partition, progress.offset());
+    } else {
+      stop(List.of(partition), failure);
     }
   }
 
@@ -201,25 +258,16 @@ public final class Keeper implements AutoCloseable {
         requireNonNull(topics.get(partition.topic())).partition(partition.partition()));
   }
 
-  private void retryLater(TopicPartition partition, WalpressException cause) {
-    toAdopt.put(partition, clock.millis() + RETRY_MILLIS);
-    report(partition, String.valueOf(cause.getMessage()));
-  }
-
-  private void recordProblems() {
-    for (TopicPartition partition : List.copyOf(toReport.keySet())) {
-      String problem = requireNonNull(toReport.get(partition));
-      if (!problem.equals(problems.put(partition, problem))) {
-        LOG.error("{} is not being compressed: {}", partition, problem);
+  /** Leaves the partitions alone until they can be adopted again, and says why. */
+  private void stop(List<TopicPartition> partitions, WalpressException cause) {
+    long retryTime = clock.millis() + RETRY_MILLIS;
+    for (TopicPartition partition : partitions) {
+      KeptTopic topic = topics.get(partition.topic());
+      if (topic != null) {
+        topic.drop(partition);
       }
-      toReport.remove(partition, problem);
-      try {
-        Catalog catalog = reader.log(partition.topic()).catalog();
-        catalog.table().update().put(Catalog.PROBLEM, problem, partition.partition()).commit();
-      } catch (WalpressException e) {
-        // The problem may well be the catalog. The log and the metrics still show it.
-        LOG.debug("{}: cannot record the problem: {}", partition, e.getMessage());
-      }
+      toAdopt.put(partition, retryTime);
+      report(partition, String.valueOf(cause.getMessage()));
     }
   }
 
@@ -230,6 +278,8 @@ public final class Keeper implements AutoCloseable {
         if (!topic.partitions().isEmpty()) {
           duty.accept(topic);
         }
+      } catch (TooNewException e) {
+        stop(topic.names(), e);
       } catch (WalpressException e) {
         LOG.warn("{}: {}; will try again", topic.log().topic(), e.getMessage());
       }

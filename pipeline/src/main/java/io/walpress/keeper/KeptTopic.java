@@ -15,6 +15,7 @@ import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -35,6 +36,9 @@ final class KeptTopic {
   private final Consumer<Input> compressor;
   private final Map<Integer, KeptPartition> partitions = new HashMap<>();
   private @Nullable Integer dictionaryId;
+
+  /** When its companions' settings were last found safe. */
+  long checkedTime;
 
   KeptTopic(
       String topic,
@@ -58,6 +62,10 @@ final class KeptTopic {
     return partitions.values();
   }
 
+  List<TopicPartition> names() {
+    return partitions.values().stream().map(partition -> partition.name).toList();
+  }
+
   @Nullable KeptPartition partition(int number) {
     return partitions.get(number);
   }
@@ -74,6 +82,14 @@ final class KeptTopic {
     }
     if (mark.topicId() != topicId) {
       throw new WalpressException(RawFeed.recreated(name.topic()));
+    }
+    Long readOffset = catalog.table().get(Catalog.SHRUNK, number);
+    if (readOffset != null) {
+      throw new WalpressException(
+          ("the raw partition has shrunk after it was read up to offset %d, so newer records below"
+                  + " that are in the raw topic only; save them, then remove %s from %s"
+                  + " (see 'A raw partition has shrunk' in docs/operations.md)")
+              .formatted(readOffset, Catalog.SHRUNK.key(number), catalog.table()));
     }
     if (catalog.problem(number) != null) {
       catalog.table().update().remove(Catalog.PROBLEM.key(number)).commit();
@@ -162,8 +178,8 @@ final class KeptTopic {
     }
   }
 
-  /** Deletes the raw records that the mark passed long enough ago, if the topic is ours. */
-  void deleteRaw(long now) {
+  /** Where the marks stood long enough ago, if the topic is ours and has raw records below. */
+  Map<TopicPartition, Long> deletable(long now) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (KeptPartition partition : partitions.values()) {
       long offset = partition.mark().passedBy(now - config.keepRaw().toMillis());
@@ -174,12 +190,13 @@ final class KeptTopic {
         offsets.put(partition.name, offset);
       }
     }
-    if (!offsets.isEmpty()) {
-      logs.deleteBefore(offsets);
-      partitions
-          .values()
-          .forEach(
-              kept -> kept.deletedOffset = offsets.getOrDefault(kept.name, kept.deletedOffset));
+    return offsets;
+  }
+
+  void deleteRaw(Map<TopicPartition, Long> offsets) {
+    logs.deleteBefore(offsets);
+    for (KeptPartition kept : partitions.values()) {
+      kept.deletedOffset = offsets.getOrDefault(kept.name, kept.deletedOffset);
     }
   }
 }

@@ -50,10 +50,11 @@ public final class Trimmer {
     if (mark == null) {
       throw new WalpressException(name(partition) + " has not been compressed yet");
     }
-    if (!log.isRawTopic(mark.topicId()) && catalog.problem(partition) == null) {
+    if (!log.isRawTopic(mark.topicId())) {
       // Claims and cuts name positions in the original compressed topic.
       throw new WalpressException(
-          log.topic() + " is not the topic that was compressed; trim the original, not a mirror");
+          log.topic()
+              + " is not the topic that was compressed: it is a mirror's, or was created again; only the original can be trimmed");
     }
     return mark.offset();
   }

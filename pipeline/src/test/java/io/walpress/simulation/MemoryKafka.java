@@ -38,6 +38,13 @@ final class MemoryKafka implements Logs, InstantSource {
       start = Math.max(start, offset);
       records.headMap(start).clear();
     }
+
+    /** As a broker that loses its last writes. */
+    void truncate(long offset) {
+      end = offset;
+      start = Math.min(start, end);
+      records.tailMap(end).clear();
+    }
   }
 
   private final Map<TopicPartition, Partition> partitions = new HashMap<>();
@@ -45,6 +52,8 @@ final class MemoryKafka implements Logs, InstantSource {
   private final int partitionCount;
   private final Runnable beforeCall;
   long now = 1_000_000;
+  boolean refusesPuts;
+  Runnable afterPoll = () -> {};
 
   MemoryKafka(Random random, int partitionCount, Runnable beforeCall) {
     this.random = random;
@@ -93,6 +102,7 @@ final class MemoryKafka implements Logs, InstantSource {
     wanted.forEach(
         (name, offset) -> slices.compute(name, (key, none) -> slice(partition(name), offset)));
     now += slices.isEmpty() ? timeout.toMillis() : 0;
+    afterPoll.run();
     return slices;
   }
 
@@ -118,6 +128,9 @@ final class MemoryKafka implements Logs, InstantSource {
 
   @Override
   public void put(TopicPartition name, Map<String, byte[]> entries) {
+    if (refusesPuts) {
+      throw outage();
+    }
     // In any order, since a failure may keep any of them. The last call loses the answer.
     List<String> keys = new ArrayList<>(entries.keySet());
     Collections.shuffle(keys, random);

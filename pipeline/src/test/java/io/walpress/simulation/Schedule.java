@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
+import org.assertj.core.api.Assertions;
 
 /**
  * One seeded run of producers, tasks, trims, dictionary swaps and readers under faults. A quarter
@@ -160,7 +161,7 @@ final class Schedule implements AutoCloseable {
   }
 
   private void restart() {
-    tasks.add(new Task(kafka, random, partitions));
+    tasks.add(new Task(kafka, random, partitions, () -> {}, Assertions::fail));
   }
 
   private void crash(Task task) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -22,22 +23,30 @@ final class Task implements AutoCloseable {
 
   private final MemoryKafka kafka;
   private final Random random;
+  private final Consumer<String> onStop;
   private final RawFeed feed;
   private final Compressor compressor;
   private final Keeper keeper;
   private final ArrayDeque<Unsent> sink = new ArrayDeque<>();
 
-  Task(MemoryKafka kafka, Random random, List<TopicPartition> partitions) {
+  /**
+   * Adopts the partitions.
+   *
+   * @param setup stands for the check of the companion topics
+   * @param onStop hears that the feed has stopped a partition, before the keeper does
+   */
+  Task(
+      MemoryKafka kafka,
+      Random random,
+      List<TopicPartition> partitions,
+      Runnable setup,
+      Consumer<String> onStop) {
+    this.onStop = onStop;
     this.kafka = kafka;
     this.random = random;
     // Budgets either never bind or always do.
     long budgetBytes = random.nextInt(5) == 0 ? 1 : 1L << 30;
-    this.feed =
-        new RawFeed(
-            kafka,
-            (partition, problem) -> {
-              throw new AssertionError(partition + " stopped: " + problem);
-            });
+    this.feed = new RawFeed(kafka, this::report, this::reportShrunk);
     this.compressor =
         new Compressor(
             new Compressor.Config(
@@ -55,9 +64,22 @@ final class Task implements AutoCloseable {
             kafka,
             kafka,
             random,
-            topic -> 1 << 20,
+            topic -> {
+              setup.run();
+              return 1 << 20;
+            },
             feed::tell);
     partitions.forEach(keeper::adopt);
+  }
+
+  void report(TopicPartition partition, String problem) {
+    onStop.accept(partition + " stopped: " + problem);
+    keeper.report(partition, problem);
+  }
+
+  private void reportShrunk(TopicPartition partition, long readOffset) {
+    onStop.accept(partition + " has shrunk");
+    keeper.reportShrunk(partition, readOffset);
   }
 
   void compress() {

@@ -7,6 +7,7 @@ import io.walpress.codec.WalpressException;
 import io.walpress.frame.Frame;
 import io.walpress.topics.Logs;
 import io.walpress.topics.TopicNames;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,33 @@ public final class StoredLog {
   public boolean isRawTopic(@Nullable Long topicId) {
     Logs.Topic raw = logs.describe(topic);
     return raw != null && (topicId == null || raw.id() == topicId);
+  }
+
+  /** Whether the job deletes the raw topic's records, as of the catalog's last refresh. */
+  public boolean ownsRawTopic() {
+    Logs.Topic raw = logs.describe(topic);
+    return raw != null && catalog.isOwned(raw.id());
+  }
+
+  /**
+   * Whether all that lies past the marks could be compressed again from the raw topic. It could not
+   * while a keeper is rebuilding a lost catalog. This refreshes the catalog.
+   */
+  public boolean rawHoldsAllPastMarks() {
+    // The raw topic comes first: it can only have lost what the catalog then shows.
+    long[] starts =
+        IntStream.range(0, partitions())
+            .mapToLong(number -> logs.range(new TopicPartition(topic, number)).start())
+            .toArray();
+    catalog.refresh();
+    return IntStream.range(0, starts.length)
+        .allMatch(
+            number -> {
+              Mark mark = catalog.mark(number);
+              return mark == null
+                  ? frames(number).end() == 0
+                  : starts[number] <= mark.offset() && isRawTopic(mark.topicId());
+            });
   }
 
   /** An offset below which no record of the log has a timestamp at or after {@code time}. */

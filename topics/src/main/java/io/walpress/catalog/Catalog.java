@@ -13,6 +13,13 @@ public final class Catalog {
   public static final EntryKind<String> PROBLEM =
       new EntryKind<>("problem", EntryKind::putText, EntryKind::getText);
 
+  /**
+   * The raw partition has lost records that had been read, up to just below this offset, and gives
+   * their offsets to others. Named by partition. Only a person removes it.
+   */
+  public static final EntryKind<Long> SHRUNK =
+      new EntryKind<>("shrunk", (offset, out) -> out.putVarint(offset), ByteReader::getVarint);
+
   /** The id of the raw topic, if walpress created it. */
   private static final EntryKind<Long> OWNED =
       new EntryKind<>("owned", (id, out) -> out.putLong(id), ByteReader::getLong);

@@ -28,7 +28,8 @@ public interface Logs extends AutoCloseable {
    * Consecutive records of a partition.
    *
    * @param next where to read on: offsets below it that have no record are holes
-   * @param outOfRange the partition does not hold the offset that was asked for
+   * @param outOfRange the partition does not hold the offset that was asked for, or has lost
+   *     records that were read just before it
    */
   record Slice(List<LogRecord> records, long next, boolean outOfRange) {
     public static Slice outOfRange(long offset) {
