@@ -4,7 +4,6 @@ import io.walpress.archive.ArchiveStatus;
 import io.walpress.catalog.Mark;
 import io.walpress.health.PartitionStatus;
 import io.walpress.options.ByteSize;
-import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.KafkaLogs;
 import java.io.IOException;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,12 +20,6 @@ import picocli.CommandLine.Option;
     description = "Shows a log's range, lag, sizes and gaps. Exits 1 if something is wrong.")
 final class StatusCommand implements Callable<Integer> {
   private static final String ROW = "%9s %12s %12s %12s %9s %12s %10s %10s %7s";
-
-  record Report(
-      String topic,
-      boolean healthy,
-      List<PartitionStatus> partitions,
-      @Nullable ArchiveStatus wal) {}
 
   private final Streams streams;
 
@@ -42,29 +34,19 @@ final class StatusCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs)) {
-      StoredLog log = reader.log(topic.name());
+    try (KafkaLogs logs = topic.connect()) {
+      StoredLog log = new StoredLog(logs, topic.name());
       List<PartitionStatus> partitions =
           IntStream.range(0, log.partitions())
               .mapToObj(partition -> PartitionStatus.of(logs, log, partition))
               .toList();
       ArchiveStatus wal = WalReport.of(logs, log.topic(), false);
-      boolean healthy =
-          partitions.stream().allMatch(status -> status.problems().isEmpty())
-              && WalReport.isHealthy(wal);
-      Report report = new Report(log.topic(), healthy, partitions, wal);
-      if (json) {
-        Json.print(streams, report);
-      } else {
-        print(report);
-        WalReport.print(wal, streams);
-      }
-      return healthy ? 0 : 1;
+      return HealthReport.of(log.topic(), partitions, PartitionStatus::problems, wal)
+          .print(streams, json, this::print);
     }
   }
 
-  private void print(Report report) throws IOException {
+  private void print(HealthReport<PartitionStatus> report) throws IOException {
     streams.println(
         ROW.formatted(
             "partition",
@@ -91,6 +73,10 @@ final class StatusCommand implements Callable<Integer> {
               ByteSize.format(totals.storedBytes()),
               totals.storedBytes() == 0 ? "-" : String.format(Locale.ROOT, "%.2f", ratio)));
     }
+    streams.println(
+        report.partitions().get(0).deletesRaw()
+            ? "The job deletes raw records once they are compressed."
+            : "The job does not delete raw records here; only the topic's own retention does.");
     for (PartitionStatus status : report.partitions()) {
       for (String problem : status.problems()) {
         streams.println(report.topic() + "-" + status.partition() + ": " + problem);

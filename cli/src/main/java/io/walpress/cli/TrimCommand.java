@@ -46,7 +46,8 @@ final class TrimCommand implements Callable<Integer> {
       throw new WalpressException("say where the log is to start, with --offset, --time or --lsn");
     }
     try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs)) {
+        LogReader reader = new LogReader(logs);
+        WalArchive archive = new WalArchive(logs, topic.name())) {
       StoredLog log = reader.log(topic.name());
       Trimmer trimmer = new Trimmer(logs, log);
       List<Trimmer.Plan> plans = new ArrayList<>();
@@ -58,7 +59,13 @@ final class TrimCommand implements Callable<Integer> {
             position.time() == null && position.lsn() == null
                 ? Long.MAX_VALUE
                 : trimmer.limit(partition);
-        plans.add(trimmer.plan(partition, Math.min(start.offset(), limit)));
+        long offset = Math.min(start.offset(), limit);
+        boolean atSegment = position.lsn() != null && offset == start.offset();
+        if (!atSegment && partition == 0 && archive.refreshCatalog().isBound()) {
+          // Recovery can use whole segments only.
+          offset = archive.refresh().offsetBeforeSegmentsFrom(offset);
+        }
+        plans.add(trimmer.plan(partition, offset));
       }
       if (announce(plans) && !yes) {
         confirm();

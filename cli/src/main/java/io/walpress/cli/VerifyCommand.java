@@ -3,14 +3,12 @@ package io.walpress.cli;
 import io.walpress.archive.ArchiveStatus;
 import io.walpress.health.Verification;
 import io.walpress.options.ByteSize;
-import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.KafkaLogs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,9 +17,6 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = "Decodes and checks a whole log. Exits 1 on a gap or damage.")
 final class VerifyCommand implements Callable<Integer> {
-  record Report(
-      String topic, boolean healthy, List<Verification> partitions, @Nullable ArchiveStatus wal) {}
-
   private final Streams streams;
 
   @Mixin private TopicOptions topic;
@@ -38,9 +33,8 @@ final class VerifyCommand implements Callable<Integer> {
     List<Verification> partitions = new ArrayList<>();
     ArchiveStatus wal;
     try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs);
         Progress progress = new Progress(streams, "Verifying", Input.UNKNOWN)) {
-      StoredLog log = reader.log(topic.name());
+      StoredLog log = new StoredLog(logs, topic.name());
       for (int partition = 0; partition < log.partitions(); partition++) {
         partitions.add(
             Verification.of(
@@ -48,20 +42,11 @@ final class VerifyCommand implements Callable<Integer> {
       }
       wal = WalReport.of(logs, log.topic(), true);
     }
-    boolean healthy =
-        partitions.stream().allMatch(partition -> partition.losses().isEmpty())
-            && WalReport.isHealthy(wal);
-    Report report = new Report(topic.name(), healthy, partitions, wal);
-    if (json) {
-      Json.print(streams, report);
-    } else {
-      print(report);
-      WalReport.print(wal, streams);
-    }
-    return healthy ? 0 : 1;
+    return HealthReport.of(topic.name(), partitions, Verification::losses, wal)
+        .print(streams, json, this::print);
   }
 
-  private void print(Report report) throws IOException {
+  private void print(HealthReport<Verification> report) throws IOException {
     long records = 0;
     long bytes = 0;
     for (Verification partition : report.partitions()) {

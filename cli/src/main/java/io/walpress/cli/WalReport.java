@@ -22,10 +22,6 @@ final class WalReport {
     }
   }
 
-  static boolean isHealthy(@Nullable ArchiveStatus status) {
-    return status == null || status.problems().isEmpty();
-  }
-
   static void print(@Nullable ArchiveStatus status, Streams streams) throws IOException {
     if (status == null) {
       return;

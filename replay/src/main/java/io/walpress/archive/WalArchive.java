@@ -217,6 +217,16 @@ public final class WalArchive implements AutoCloseable {
         .orElse(0);
   }
 
+  /** The same for the earliest segment that has WAL from that offset on, or else for the last. */
+  public long offsetBeforeSegmentsFrom(long offset) {
+    long lsn =
+        index.extents().stream()
+            .filter(extent -> extent.endOffset() > offset)
+            .mapToLong(extent -> extent.lsnBefore(offset))
+            .reduce(lineage(newestTimeline()).endLsn(), Math::min);
+    return Math.min(offset, offsetBeforeSegmentOf(lsn));
+  }
+
   @Override
   public void close() {
     logReader.close();

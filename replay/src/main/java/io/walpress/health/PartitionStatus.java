@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark null if it has never been compressed
  * @param rawStartOffset where the raw topic's records begin
+ * @param deletesRaw whether the job deletes them behind the mark
  * @param totals what has been compressed since the beginning, trimmed or not
  * @param problems in words: gaps, missing frames, and why compression has stopped
  */
@@ -26,6 +27,7 @@ public record PartitionStatus(
     @Nullable Long mark,
     long lagRecords,
     long rawStartOffset,
+    boolean deletesRaw,
     Mark.Totals totals,
     List<Gap> gaps,
     List<String> problems) {
@@ -66,6 +68,7 @@ public record PartitionStatus(
         mark == null ? null : mark.offset(),
         range.end() - (mark == null ? range.start() : mark.offset()),
         raw.start(),
+        log.ownsRawTopic(),
         mark == null ? Mark.Totals.NONE : mark.totals(),
         gaps,
         problems);

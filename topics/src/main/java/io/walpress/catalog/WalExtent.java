@@ -32,6 +32,12 @@ public record WalExtent(
     return stepOffsets.get((int) (lsn / STEP_BYTES - startLsn / STEP_BYTES));
   }
 
+  /** An LSN at or shortly before the first WAL that it has from that offset on. */
+  public long lsnBefore(long offset) {
+    long laterSteps = stepOffsets.stream().skip(1).filter(step -> step <= offset).count();
+    return Math.max(startLsn, (startLsn / STEP_BYTES + laterSteps) * STEP_BYTES);
+  }
+
   /** What is left of it once offsets below {@code startOffset} are gone, in whole steps. */
   public WalExtent from(long startOffset) {
     int step = 0;

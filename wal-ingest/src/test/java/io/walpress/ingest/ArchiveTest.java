@@ -40,6 +40,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -129,6 +130,21 @@ class ArchiveTest {
     }
     assertThat(restore(1, 6)).isNull();
     assertThat(ArchiveStatus.of(archive, true).problems()).isEmpty();
+  }
+
+  @Test
+  void anOffsetIsRoundedDownToTheEarliestSegmentThatHasWalFromThere() throws IOException {
+    // Four runs each.
+    stream(1, 3, segment(3, 0), SEGMENT);
+    stream(1, 4, segment(4, 0), SEGMENT);
+    stream(1, 5, segment(5, 0), HALF);
+    archive.refresh();
+    assertThat(LongStream.rangeClosed(0, 10).map(archive::offsetBeforeSegmentsFrom))
+        .containsExactly(0L, 0L, 0L, 0L, 4L, 4L, 4L, 4L, 8L, 8L, 8L);
+
+    ingest(name(1, 2), segment(2, 0));
+    assertThat(archive.refresh().offsetBeforeSegmentsFrom(9)).as("before a backfill").isZero();
+    assertThat(archive.offsetBeforeSegmentsFrom(14)).isEqualTo(8);
   }
 
   @Test
