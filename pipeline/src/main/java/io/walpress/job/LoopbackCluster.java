@@ -1,11 +1,15 @@
 package io.walpress.job;
 
+import java.io.File;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
@@ -18,12 +22,14 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
 import org.apache.flink.runtime.rest.ApplicationRestEndpointFactory;
+import org.apache.flink.util.FileUtils;
 
 /** A small MiniCluster that listens on loopback only, and takes no jobs from outside. */
 final class LoopbackCluster extends MiniCluster {
   private static final String HOST = "127.0.0.1";
 
   private final List<MetricReporter> reporters;
+  private final File webFolder;
 
   LoopbackCluster(Configuration flink, int slots, List<MetricReporter> reporters) {
     super(
@@ -33,6 +39,13 @@ final class LoopbackCluster extends MiniCluster {
             .setNumSlotsPerTaskManager(slots)
             .build());
     this.reporters = reporters;
+    this.webFolder = new File(getConfiguration().get(WebOptions.TMP_DIR));
+  }
+
+  @Override
+  public CompletableFuture<Void> closeAsync() {
+    return super.closeAsync()
+        .whenComplete((none, failure) -> FileUtils.deleteDirectoryQuietly(webFolder));
   }
 
   @Override
@@ -53,6 +66,10 @@ final class LoopbackCluster extends MiniCluster {
     flink.set(JobManagerOptions.BIND_HOST, HOST);
     flink.set(TaskManagerOptions.BIND_HOST, HOST);
     flink.set(TaskManagerOptions.HOST, HOST);
+    // The REST endpoint makes a folder for uploads in this one, and never removes it.
+    flink.set(
+        WebOptions.TMP_DIR,
+        new File(flink.get(WebOptions.TMP_DIR), "walpress-" + UUID.randomUUID()).getPath());
     // Nothing is shuffled, so Flink's 64 MiB of network buffers would lie unused.
     flink.set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(4));
     flink.set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(4));

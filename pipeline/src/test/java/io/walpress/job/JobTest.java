@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -180,6 +181,18 @@ class JobTest {
     assertThat(catalog.problem(0)).contains("offset 5", "above the limit of 128 MiB");
     assertThat(catalog.refresh().mark(0).offset()).isEqualTo(5);
     assertThat(logs.range(partition).start()).isEqualTo(5);
+  }
+
+  @Test
+  void jobLeavesNoFolderForUploads(@TempDir Path dir) {
+    JobConfig config = TestJobs.config(cluster, "--topic", TestKafka.newTopic(1, Map.of()));
+
+    try (EmbeddedJob unused =
+        EmbeddedJob.start(config, 1, new Configuration().set(WebOptions.TMP_DIR, dir.toString()))) {
+      assertThat(dir).isNotEmptyDirectory();
+    }
+
+    assertThat(dir).isEmptyDirectory();
   }
 
   private void compress(TopicPartition partition) {
