@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.walpress.archive.Export;
 import io.walpress.archive.Lineage;
+import io.walpress.archive.Lineages;
 import io.walpress.archive.LsnRange;
 import io.walpress.archive.WalArchive;
-import io.walpress.archive.WalReplay;
 import io.walpress.codec.WalpressException;
 import io.walpress.codec.wal.Lsn;
 import io.walpress.topics.KafkaLogs;
@@ -68,10 +68,10 @@ final class ExportCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (KafkaLogs logs = topic.connect();
         WalArchive archive = new WalArchive(logs, topic.name())) {
-      Lineage lineage = WalReplay.lineage(archive.refresh(), timeline);
+      Lineage lineage = Lineages.withWal(archive.refresh(), timeline);
       long first = requireNonNullElse(fromLsn, lineage.stored().get(0).start());
       long last = requireNonNullElse(toLsn, lineage.knownEnd() - 1);
-      WalReplay.lineageHolding(archive, timeline, first);
+      Lineages.holding(archive, timeline, first);
       if (toLsn != null && (last < first || last > lineage.knownEnd())) {
         throw new WalpressException(
             "--to-lsn must be from %s to %s"

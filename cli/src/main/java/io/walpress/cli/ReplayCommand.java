@@ -1,6 +1,7 @@
 package io.walpress.cli;
 
 import io.walpress.archive.Lineage;
+import io.walpress.archive.Lineages;
 import io.walpress.archive.WalArchive;
 import io.walpress.archive.WalReplay;
 import io.walpress.cli.PositionOptions.Position;
@@ -109,7 +110,7 @@ final class ReplayCommand implements Callable<Integer> {
   }
 
   private long offsetOfRun(WalArchive archive, long lsn) {
-    Lineage lineage = WalReplay.lineageHolding(archive, timeline, lsn);
+    Lineage lineage = Lineages.holding(archive, timeline, lsn);
     // At the very end there is no run yet, only the one before.
     return lsn == lineage.endLsn()
         ? archive.reader().runAt(lineage, lsn - 1).offset() + 1
@@ -124,7 +125,7 @@ final class ReplayCommand implements Callable<Integer> {
     Long lsn =
         position.isGiven() && position.lsn() == null ? lsnOfFirstRun(reader) : position.lsn();
     try (WalArchive archive = new WalArchive(reader.logs(), topic.name())) {
-      Lineage lineage = WalReplay.lineage(archive.refresh(), timeline);
+      Lineage lineage = Lineages.withWal(archive.refresh(), timeline);
       WalReplay replay =
           new WalReplay(archive, timeline, lsn == null ? lineage.stored().get(0).start() : lsn);
       WalLines.print(replay, count, follow, streams);

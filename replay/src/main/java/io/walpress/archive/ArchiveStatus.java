@@ -8,7 +8,6 @@ import io.walpress.seek.PartitionException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -76,7 +75,7 @@ public record ArchiveStatus(
       }
       timelines.add(describe(archive, lineage, problems));
       if (compare) {
-        compareRepeats(archive, lineage, problems);
+        Repeats.compare(archive, lineage, problems);
       }
     }
     List<Slot> slots =
@@ -168,28 +167,6 @@ public record ArchiveStatus(
           .read(lineage, window, (lsn, data, length) -> scanner.feed(lsn, data, 0, length));
       if (time[0] != null || window.equals(range) || bytes >= SEARCH_BYTES) {
         return time[0] == null ? null : time[0].toString();
-      }
-    }
-  }
-
-  private static void compareRepeats(WalArchive archive, Lineage lineage, Set<String> problems)
-      throws IOException {
-    List<LsnRange> repeats = new ArrayList<>();
-    long end = 0;
-    for (LsnRange range :
-        lineage.pieces().stream()
-            .map(Lineage.Piece::range)
-            .sorted(Comparator.comparingLong(LsnRange::start))
-            .toList()) {
-      repeats.add(new LsnRange(range.start(), Math.min(end, range.end())));
-      end = Math.max(end, range.end());
-    }
-    repeats.removeIf(LsnRange::isEmpty);
-    for (LsnRange range : LsnRange.merge(repeats)) {
-      try {
-        archive.reader().read(lineage, range, (lsn, data, length) -> {});
-      } catch (DamagedException | PartitionException e) {
-        problems.add(String.valueOf(e.getMessage()));
       }
     }
   }

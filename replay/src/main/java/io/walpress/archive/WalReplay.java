@@ -8,7 +8,6 @@ import io.walpress.codec.wal.WalRecordInfo;
 import io.walpress.codec.wal.WalRecordScanner;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The WAL records along a timeline's history, from an LSN on. For one thread at a time. */
@@ -31,7 +30,7 @@ public final class WalReplay {
   public WalReplay(WalArchive archive, @Nullable Integer timeline, long lsn) {
     this.archive = archive;
     this.timeline = timeline;
-    this.lineage = lineageHolding(archive, timeline, lsn);
+    this.lineage = Lineages.holding(archive, timeline, lsn);
     this.scanner =
         new WalRecordScanner(
             record -> {
@@ -42,39 +41,6 @@ public final class WalReplay {
     // Only a page's header tells where its WAL records begin.
     long page = lsn - WalPage.offset(lsn);
     this.nextLsn = lineage.storedUntil(page) >= lsn ? page : lsn;
-  }
-
-  /** The lineage of that timeline, or of the newest for null. It fails if it has no WAL. */
-  public static Lineage lineage(WalArchive archive, @Nullable Integer timeline) {
-    archive.identity();
-    if (timeline != null && !archive.timelines().contains(timeline)) {
-      throw new WalpressException(
-          "%s has no timeline %d; it has %s"
-              .formatted(archive.topic(), timeline, archive.timelines()));
-    }
-    Lineage lineage = archive.lineage(timeline == null ? archive.newestTimeline() : timeline);
-    if (lineage.stored().isEmpty()) {
-      throw new WalpressException(
-          archive.topic() + " has no WAL of timeline " + lineage.timeline());
-    }
-    return lineage;
-  }
-
-  /** The same, and it fails unless the lineage holds that LSN or ends there. */
-  public static Lineage lineageHolding(WalArchive archive, @Nullable Integer timeline, long lsn) {
-    Lineage lineage = lineage(archive, timeline);
-    if (lineage.storedUntil(lsn) == lsn && lsn != lineage.endLsn()) {
-      throw new WalpressException(
-          "%s is outside the WAL in %s, which holds %s along timeline %d"
-              .formatted(
-                  Lsn.format(lsn),
-                  archive.topic(),
-                  lineage.stored().stream()
-                      .map(LsnRange::toString)
-                      .collect(Collectors.joining(" and ")),
-                  lineage.timeline()));
-    }
-    return lineage;
   }
 
   /** The next WAL record, or null at the end of what was there at the last refresh. */
@@ -104,7 +70,7 @@ public final class WalReplay {
   /** Looks for WAL that has arrived since. */
   public void refresh() {
     if (archive.isStale()) {
-      Lineage latest = lineage(archive.refresh(), timeline);
+      Lineage latest = Lineages.withWal(archive.refresh(), timeline);
       long shared = latest.history().sharedUntil(lineage.history());
       if (shared < nextLsn) {
         throw new WalpressException(

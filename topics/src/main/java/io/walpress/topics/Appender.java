@@ -53,7 +53,11 @@ public final class Appender implements AutoCloseable {
     if (first != null) {
       producer.flush();
       throw new WalpressException(
-          cluster.explain(first).getMessage() + " (" + stored + " records were stored)", first);
+          KafkaFailures.explain(cluster, first).getMessage()
+              + " ("
+              + stored
+              + " records were stored)",
+          first);
     }
   }
 

@@ -24,11 +24,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -36,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How to reach a Kafka cluster. It makes clients from the user's properties, overriding those that
- * exactness depends on, and puts their failures into words. Immutable.
+ * exactness depends on, and runs their calls. Immutable.
  */
 public final class Cluster implements Serializable {
   private static final long serialVersionUID = 1;
@@ -168,7 +164,7 @@ public final class Cluster implements Serializable {
     try {
       return call.get();
     } catch (KafkaException e) {
-      throw explain(e);
+      throw KafkaFailures.explain(this, e);
     }
   }
 
@@ -177,7 +173,7 @@ public final class Cluster implements Serializable {
     try {
       return future.get();
     } catch (ExecutionException e) {
-      throw explain(e.getCause() == null ? e : e.getCause());
+      throw KafkaFailures.explain(this, e.getCause() == null ? e : e.getCause());
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
@@ -192,49 +188,10 @@ public final class Cluster implements Serializable {
     try {
       return await(future);
     } catch (WalpressException e) {
-      throw e.getCause() instanceof AuthorizationException cause ? denied(needs, cause) : e;
+      throw e.getCause() instanceof AuthorizationException cause
+          ? KafkaFailures.denied(this, needs, cause)
+          : e;
     }
-  }
-
-  private WalpressException denied(String needs, Throwable cause) {
-    return new WalpressException(
-        "Kafka at " + this + " denies this login; it needs an ACL for " + needs, cause);
-  }
-
-  /** The failure of a Kafka client as one of ours, which has it as its cause. */
-  public RuntimeException explain(Throwable failure) {
-    if (failure instanceof WakeupException || failure instanceof InterruptException) {
-      return (KafkaException) failure;
-    }
-    if (failure instanceof RetriableException) {
-      return unavailable(failure);
-    }
-    Throwable root = failure;
-    // Kafka's innermost exception says what failed, and its cause says why.
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      root = cause instanceof KafkaException ? cause : root;
-    }
-    if (root instanceof TopicAuthorizationException denial
-        && !denial.unauthorizedTopics().isEmpty()) {
-      return denied(String.join(", ", denial.unauthorizedTopics()), failure);
-    }
-    if (root instanceof ClusterAuthorizationException) {
-      // That is how a producer is refused its id.
-      return denied("Write on the topic", failure);
-    }
-    String message = "Kafka at " + this + ": " + root.getMessage();
-    if (root.getCause() != null) {
-      message += ": " + root.getCause().getMessage();
-    }
-    // A broker's name can vanish for as long as the broker does.
-    return message.contains("No resolvable bootstrap urls")
-        ? new UnavailableException(message, failure)
-        : new WalpressException(message, failure);
-  }
-
-  UnavailableException unavailable(@Nullable Throwable cause) {
-    return new UnavailableException(
-        "cannot reach Kafka at " + this + " (no answer in " + timeout().toSeconds() + " s)", cause);
   }
 
   /** The servers only: the other properties may be secret. */

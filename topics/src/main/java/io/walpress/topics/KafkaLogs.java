@@ -170,7 +170,7 @@ public final class KafkaLogs implements Logs {
             .call(() -> fetcher.poll(Map.of(partition, offset), cluster.timeout()))
             .get(partition);
     if (slice == null) {
-      throw cluster.unavailable(null);
+      throw KafkaFailures.unavailable(cluster, null);
     }
     return slice;
   }
