@@ -50,11 +50,11 @@ class RecoveryIT {
 
     String atTime = Site.insert(primary, 15_000);
     String time = primary.query("SELECT clock_timestamp()");
-    job.cluster().terminateTaskManager(0).get();
+    TestJobs.flink(job).terminateTaskManager(0).get();
     primary.query("CHECKPOINT; UPDATE t SET note = upper(note) WHERE id % 50 = 0");
     String atLsn = Site.insert(primary, 15_000);
     String lsn = primary.query("SELECT pg_current_wal_insert_lsn()");
-    job.cluster().startTaskManager();
+    TestJobs.flink(job).startTaskManager();
     String atEnd = Site.insert(primary, 15_000);
     ingest.catchUp(primary).stop();
     site.awaitRawDeleted();

@@ -23,8 +23,4 @@ public final class KafkaOptions {
   public Cluster cluster() throws IOException {
     return Cluster.of(bootstrapServer, clientConfig);
   }
-
-  public @Nullable Path clientConfig() {
-    return clientConfig;
-  }
 }

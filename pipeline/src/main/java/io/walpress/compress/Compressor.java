@@ -123,7 +123,7 @@ public final class Compressor implements AutoCloseable {
   }
 
   /** What the open spans hold now. */
-  public long heldBytes() {
+  long heldBytes() {
     return heldBytes;
   }
 

@@ -138,11 +138,11 @@ public final class EmbeddedJob implements AutoCloseable {
   }
 
   /** Flink itself, for those who want to fail a task or take a savepoint. */
-  public MiniCluster cluster() {
+  MiniCluster cluster() {
     return cluster;
   }
 
-  public JobID id() {
+  JobID id() {
     return id;
   }
 

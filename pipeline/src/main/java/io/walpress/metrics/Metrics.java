@@ -4,15 +4,6 @@ import java.util.Locale;
 
 /** Where a task reports its figures, by topic. Threads may share it. */
 public interface Metrics {
-  Metrics NONE =
-      new Metrics() {
-        @Override
-        public void add(Counter counter, String topic, String kind, long amount) {}
-
-        @Override
-        public void set(Gauge gauge, String topic, double value) {}
-      };
-
   /** Counters, each split by the label that it names. */
   enum Counter {
     BYTES_IN("codec"),

@@ -8,8 +8,8 @@ import io.walpress.frame.Frame;
 import io.walpress.frame.LogRecord;
 import io.walpress.frame.Settings;
 import io.walpress.frame.TestLogs;
+import io.walpress.job.NoMetrics;
 import io.walpress.job.TestEvents;
-import io.walpress.metrics.Metrics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ class CompressorTest {
           new Compressor.Config(Settings.DEFAULT, Timing.DEFAULT, BUDGET_BYTES),
           () -> now,
           new Random(1),
-          Metrics.NONE,
+          new NoMetrics(),
           (partition, frame) -> frames.get(partition.partition()).add(frame));
 
   @AfterEach

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.kafka.common.TopicPartition;
 
 /** The real job in tests. */
@@ -52,6 +53,11 @@ public final class TestJobs {
       long end = logs.range(partition).end();
       until(() -> logs.range(partition).start() >= end);
     }
+  }
+
+  /** Flink itself, for tests that fail a task. */
+  public static MiniCluster flink(EmbeddedJob job) {
+    return job.cluster();
   }
 
   public static void until(Callable<Boolean> condition) {

@@ -4,8 +4,8 @@ import io.walpress.compress.Compressor;
 import io.walpress.compress.RawFeed;
 import io.walpress.compress.Timing;
 import io.walpress.frame.Settings;
+import io.walpress.job.NoMetrics;
 import io.walpress.keeper.Keeper;
-import io.walpress.metrics.Metrics;
 import io.walpress.topics.TopicNames;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -55,7 +55,7 @@ final class Task implements AutoCloseable {
                 budgetBytes),
             kafka,
             random,
-            Metrics.NONE,
+            new NoMetrics(),
             (raw, frame) -> sink.add(new Unsent(TopicNames.compressed(raw), frame)));
     Duration keepRaw = Duration.ofSeconds(random.nextBoolean() ? 0 : 5);
     this.keeper =
