@@ -98,13 +98,14 @@ final class KeptTopic {
     reader.seek(name, mark.offset());
   }
 
-  /** Where frames begin, if they have outlived their catalog; else where the raw records do. */
+  /** Where untrimmed frames begin, if they have outlived their marks; else where raw records do. */
   private Mark origin(TopicPartition name, long topicId) {
     Frame first = log.frames(name.partition()).firstHead();
+    long trimmed = log.catalog().trim(name.partition()).startOffset();
     FrameHeader.Head head = first == null ? null : first.header().head();
     return first == null || head == null
         ? Mark.atOrigin(topicId, logs.range(name).start())
-        : Mark.atOrigin(head.topicId(), first.header().firstOffset());
+        : Mark.atOrigin(head.topicId(), Math.max(trimmed, first.header().firstOffset()));
   }
 
   void drop(TopicPartition name) {

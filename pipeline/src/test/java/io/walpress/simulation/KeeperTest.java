@@ -17,6 +17,7 @@ import io.walpress.frame.Settings;
 import io.walpress.job.TestEvents;
 import io.walpress.keeper.Trimmer;
 import io.walpress.seek.StoredLog;
+import io.walpress.topics.Logs;
 import io.walpress.topics.UnavailableException;
 import java.util.Collections;
 import java.util.List;
@@ -181,6 +182,26 @@ class KeeperTest {
     Trimmer trimmer = new Trimmer(kafka, log());
     trimmer.execute(trimmer.plan(0, raw.end));
     assertThat(Retirement.retireUnused(log())).containsExactly(old);
+  }
+
+  @Test
+  void marksThatWereRemovedAreRebuiltFromWhereATrimLeftTheLog() {
+    produce(30);
+    run(20);
+    Trimmer trimmer = new Trimmer(kafka, log());
+    trimmer.execute(trimmer.plan(0, 17));
+    Catalog catalog = catalog();
+    catalog
+        .table()
+        .keys(Mark.KIND, 0)
+        .forEach(key -> catalog.table().update().remove(key).commit());
+
+    restart();
+    run(20);
+
+    assertThat(catalog().problem(0)).isNull();
+    assertThat(log().range(0)).isEqualTo(new Logs.Range(17, 30));
+    assertThat(catalog().mark(0).offset()).isEqualTo(30);
   }
 
   @Test
