@@ -12,6 +12,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordDeserializationException;
 import org.apache.kafka.common.errors.RecordDeserializationException.DeserializationExceptionOrigin;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +62,15 @@ final class Deserializers<K, V> implements AutoCloseable {
       TopicPartition partition,
       LogRecord record,
       Headers headers) {
-    ByteBuffer bytes =
-        wrap(origin == DeserializationExceptionOrigin.KEY ? record.key() : record.value());
+    byte[] bytes = origin == DeserializationExceptionOrigin.KEY ? record.key() : record.value();
     try {
-      return bytes == null ? null : deserializer.deserialize(partition.topic(), headers, bytes);
+      if (bytes == null) {
+        return null;
+      }
+      // Given a buffer, that one would copy what is already the record's own array.
+      return deserializer.getClass().equals(ByteArrayDeserializer.class)
+          ? deserializer.deserialize(partition.topic(), bytes)
+          : deserializer.deserialize(partition.topic(), headers, ByteBuffer.wrap(bytes));
     } catch (RuntimeException e) {
       throw new RecordDeserializationException(
           origin,
