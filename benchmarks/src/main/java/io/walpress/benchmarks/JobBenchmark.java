@@ -33,7 +33,8 @@ final class JobBenchmark {
   static void run(Setup setup) throws IOException {
     Table table = new Table("", "Copying job, MB/s", "walpress, MB/s", "Share");
     try (Broker broker = new Broker(setup)) {
-      new JobBenchmark(broker, Records.ofWal(setup.wal()), 3L << 30).besideCopy("WAL", setup, table);
+      new JobBenchmark(broker, Records.ofWal(setup.wal()), 3L << 30)
+          .besideCopy("WAL", setup, table);
       new JobBenchmark(broker, Records.ofEvents(setup.events()), 768 << 20)
           .besideCopy("Events", setup, table);
     }

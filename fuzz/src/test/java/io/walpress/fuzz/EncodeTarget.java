@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Any {@link Inputs} come back exactly, also in a span that follows, from an encoder and a decoder that are used again. */
+/**
+ * Any {@link Inputs} come back exactly, also in a span that follows, from an encoder and a decoder
+ * that are used again.
+ */
 final class EncodeTarget implements Target {
   final Decoder decoder;
 

@@ -9,7 +9,7 @@ import io.walpress.codec.Bytes;
  * what that misses, and compares all ways only as often as doing so finds better ones.
  */
 final class Chooser {
-  private static final int MAX_CANDIDATES = 8;
+  private static final int MAX_CANDIDATES = 6;
 
   /** The slot's and the field's last values, and zero, are never dropped. */
   private static final int PERMANENT = 3;
@@ -23,10 +23,10 @@ final class Chooser {
   private static final int MAX_VOTES = 8;
 
   /** The most values that are coded by habit between two comparisons. */
-  private static final int MAX_TRUST = 127;
+  private static final int MAX_TRUST = 1023;
 
   /** How much worse than its average the usual way may be without a comparison. */
-  private static final int HABIT_SLACK = 5 * Cost.BIT;
+  private static final int HABIT_SLACK = 10 * Cost.BIT;
 
   /** The choice: an op, its source, the number that follows it, and its estimated cost. */
   Op op = Op.EXACT;
@@ -138,7 +138,7 @@ final class Chooser {
     }
     chosen.chosenAt = misses;
     if (misses > nextSearch && op != Op.EXACT && cost > Cost.BIT) {
-      nextSearch = misses < 16 ? 2 * misses : 3 * misses;
+      nextSearch = misses < 16 ? 3 * misses : 5 * misses;
       dropIdle();
       scout.search(this, slot, value);
     }

@@ -14,7 +14,11 @@ record Piece(Slot slot, int quote, byte[] data, int from, int to, int depth) {
 
   /** Whether it is looked up among the stored texts, and may become one. */
   boolean isStorable() {
-    return depth > 0 ? slot.id != Model.MEMBER : length() <= MAX_STORED_LINE_BYTES;
+    return isStorable(slot, length(), depth);
+  }
+
+  static boolean isStorable(Slot slot, int length, int depth) {
+    return depth > 0 ? slot.id != Model.MEMBER : length <= MAX_STORED_LINE_BYTES;
   }
 
   /** A header's name picks the slot of its value, so it has to stay one and the same text. */

@@ -58,29 +58,27 @@ final class ValueEncoder {
       form = forms.guess(data, from, to, form) | quote;
       number = forms.parse(form, data, from, to);
     }
-    if (number == Source.NONE) {
-      encodeText(new Piece(slot, quote, data, from, to, depth), chooser);
-    } else {
+    if (number != Source.NONE) {
       chooser.numberForm = form;
       encodeKnown(slot, chooser, form, number, expected);
+    } else if (!Piece.isStorable(slot, to - from, depth)
+        || !recall(slot, chooser, quote, speller.index.find(data, from, to))) {
+      speller.spell(new Piece(slot, quote, data, from, to, depth));
     }
   }
 
-  private void encodeText(Piece text, Chooser chooser) {
-    int id = text.isStorable() ? find(text) : TextIndex.ABSENT;
-    if (id != TextIndex.ABSENT) {
-      chooser.choose(model, scout, Texts.valueOf(id));
-      if (!speller.origins.isCheaperToRespell(id, text.slot().field, chooser.cost)) {
-        speller.origins.noteRepeat(id);
-        encodeChoice(text.slot(), chooser, text.quote(), Texts.valueOf(id));
-        return;
-      }
+  /** Codes a text by its id if it has one and that pays, and says if it did. */
+  private boolean recall(Slot slot, Chooser chooser, int quote, int id) {
+    if (id == TextIndex.ABSENT) {
+      return false;
     }
-    speller.spell(text);
-  }
-
-  private int find(Piece text) {
-    return speller.index.find(text.data(), text.from(), text.to());
+    chooser.choose(model, scout, Texts.valueOf(id));
+    if (speller.origins.isCheaperToRespell(id, slot.field, chooser.cost)) {
+      return false;
+    }
+    speller.origins.noteRepeat(id);
+    encodeChoice(slot, chooser, quote, Texts.valueOf(id));
+    return true;
   }
 
   private void encodeKnown(Slot slot, Chooser chooser, int form, long value, long expected) {
@@ -108,7 +106,7 @@ final class ValueEncoder {
   /** Codes a literal of a template's definition, and returns the id of its text. */
   int encodeLiteral(byte[] data, int from, int to) {
     Piece text = new Piece(model.slots.get(Model.LITERAL), Quotes.NONE, data, from, to, 0);
-    int id = find(text);
+    int id = speller.index.find(data, from, to);
     if (id == TextIndex.ABSENT) {
       speller.inWords(text);
     } else {
