@@ -18,6 +18,9 @@ record CodecChoice(Codec codec, Encoder encoder, Object series) {
   /** How far the sample's ratio may fall short of the whole batch's. */
   private static final double SAMPLE_MARGIN = 1.6;
 
+  /** A sample misses repeats that lie far apart, so it is trusted only above this ratio. */
+  private static final int SAMPLE_RATIO = 16;
+
   /**
    * Picks the codec, and leaves the coded batch in {@code contexts.coded}.
    *
@@ -50,7 +53,8 @@ record CodecChoice(Codec codec, Encoder encoder, Object series) {
     Bytes coded = contexts.coded;
     Bytes rival = contexts.rival;
     CodecChoice first = start(favourite, from, batch, coded, contexts);
-    if (batch.values().data().size() > 2 * SAMPLE_BYTES) {
+    if (batch.values().data().size() > 2 * SAMPLE_BYTES
+        && coded.size() < batch.bytes() / SAMPLE_RATIO) {
       Batch sample = new Batch();
       sample.addValue(batch.values().data().array(), 0, SAMPLE_BYTES);
       start(other, from, sample, rival, contexts).release(contexts);

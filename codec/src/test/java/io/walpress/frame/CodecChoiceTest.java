@@ -70,6 +70,28 @@ class CodecChoiceTest {
   }
 
   @Test
+  void wideLinesThatRepeatFarApartAreNoLargerThanWithZstd() {
+    Random random = new Random(3);
+    List<String> parts = new ArrayList<>();
+    while (parts.size() < 60) {
+      StringBuilder part = new StringBuilder("{");
+      for (int members = 20 + random.nextInt(180); members > 0; members--) {
+        part.append("\"%s\": %d, ".formatted(words(random, 1), random.nextInt(1_000_000)));
+      }
+      parts.add(part + "}");
+    }
+    StringBuilder lines = new StringBuilder();
+    while (lines.length() < BYTES) {
+      lines.append(parts.get(random.nextInt(parts.size())));
+      lines.append(random.nextInt(7) == 0 ? '\n' : ',');
+    }
+    byte[] file = lines.toString().getBytes(UTF_8);
+    assertThat(TestFiles.compress(file, Settings.DEFAULT, null).length)
+        .isLessThanOrEqualTo(
+            TestFiles.compress(file, new Settings("zstd", 4 << 20, 1 << 20), null).length);
+  }
+
+  @Test
   void eachSpanGetsTheCodecForItsContent() throws IOException {
     Random random = new Random(2);
     Bytes file = new Bytes();
