@@ -80,7 +80,7 @@ final class ReplayCommand implements Callable<Integer> {
       throw new WalpressException("--count must not be negative");
     }
     try (KafkaLogs logs = topic.connect();
-        LogReader reader = new LogReader(logs)) {
+        LogReader reader = new LogReader(logs).decodingAhead()) {
       if (format == Format.WAL || (format == null && toTopic == null && position.lsn() != null)) {
         listWal(reader);
         return 0;

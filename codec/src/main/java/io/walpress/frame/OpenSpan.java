@@ -1,25 +1,18 @@
 package io.walpress.frame;
 
-import io.walpress.codec.Batch;
 import java.util.ArrayDeque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A span that is whole from its head so far. Its frames are decoded only once they are needed. */
 final class OpenSpan implements AutoCloseable {
-  private final Contexts contexts;
-  private final Dictionary.Source dictionaries;
   private final Frame head;
   private final ArrayDeque<Frame> waiting = new ArrayDeque<>();
-  private final FrameRecords records;
-  private @Nullable SpanDecoder decoder;
+  private final SpanRecords records;
   private FrameHeader last;
   private long waitingBytes;
 
-  OpenSpan(Contexts contexts, Dictionary.Source dictionaries, Frame head, boolean outline) {
-    this.records = new FrameRecords(outline);
-    this.contexts = contexts;
-    this.dictionaries = dictionaries;
+  OpenSpan(Frame head, SpanRecords records) {
+    this.records = records;
     this.head = head;
     this.last = head.header();
     add(head);
@@ -71,30 +64,15 @@ final class OpenSpan implements AutoCloseable {
   void decodeNext(long fromOffset, List<LogRecord> out) {
     Frame frame = waiting.remove();
     waitingBytes -= frame.storedBytes();
-    if (decoder == null) {
-      decoder = new SpanDecoder(contexts, dictionaries, frame);
-    }
-    Batch batch = contexts.batch();
-    try {
-      decoder.decode(frame, batch);
-      records.take(frame.header(), batch, decoder.stamps(), fromOffset, out);
-    } finally {
-      contexts.release(batch);
-    }
+    records.decode(frame, fromOffset, out);
   }
 
   long memoryBytes() {
-    return head.storedBytes()
-        + waitingBytes
-        + records.memoryBytes()
-        + (decoder == null ? 0 : decoder.memoryBytes());
+    return head.storedBytes() + waitingBytes + records.memoryBytes();
   }
 
   @Override
   public void close() {
-    if (decoder != null) {
-      decoder.close();
-      decoder = null;
-    }
+    records.close();
   }
 }

@@ -39,6 +39,11 @@ public final class SpanFollower implements AutoCloseable {
   private boolean missedCover;
   private boolean outline;
 
+  private @Nullable Lookahead lookahead;
+  private @Nullable Dictionary lastDictionary;
+  private int headsDecoded;
+  private boolean hasNewInput;
+
   public SpanFollower(Contexts contexts, Dictionary.Source dictionaries, Listener listener) {
     this.contexts = contexts;
     this.dictionaries = dictionaries;
@@ -53,6 +58,14 @@ public final class SpanFollower implements AutoCloseable {
     outline = true;
   }
 
+  /**
+   * Has the spans that wait decoded on the pool's threads. That begins at the first boundary after
+   * a seek, so a short read does not pay for it.
+   */
+  public void decodeAhead(DecodingPool pool) {
+    lookahead = new Lookahead(pool);
+  }
+
   /** Forgets all frames and spans, and goes on at {@code offset}. */
   public void seek(long offset) {
     close();
@@ -61,6 +74,7 @@ public final class SpanFollower implements AutoCloseable {
 
   public void add(Frame frame) {
     input.add(frame);
+    hasNewInput = true;
   }
 
   /** The first offset that no frame has accounted for yet. */
@@ -100,7 +114,7 @@ public final class SpanFollower implements AutoCloseable {
   }
 
   public long memoryBytes() {
-    long bytes = 0;
+    long bytes = lookahead == null ? 0 : lookahead.memoryBytes();
     for (OpenSpan span : spans.values()) {
       bytes += span.memoryBytes();
     }
@@ -131,6 +145,7 @@ public final class SpanFollower implements AutoCloseable {
       listener.failed(frame, e);
       return null;
     }
+    lookAheadOf(frame);
     long endOffset = frame.header().endOffset();
     if (endOffset < nextOffset || (endOffset == nextOffset && !frame.header().piece())) {
       return null;
@@ -142,14 +157,33 @@ public final class SpanFollower implements AutoCloseable {
     return records;
   }
 
+  private void lookAheadOf(Frame decoded) {
+    boolean isHead = decoded.header().number() == 0;
+    headsDecoded += isHead ? 1 : 0;
+    if (lookahead != null && headsDecoded > 1 && (isHead || hasNewInput)) {
+      hasNewInput = false;
+      lookahead.start(input, lastDictionary);
+    }
+  }
+
+  private Dictionary dictionary(int id) {
+    lastDictionary = dictionaries.get(id);
+    return lastDictionary;
+  }
+
   private void admit(Frame frame) {
     FrameHeader header = frame.header();
     OpenSpan span = spans.get(header.spanId());
     boolean taken = span != null && span.offer(frame);
+    SpanRecords ahead = lookahead == null ? null : lookahead.take(frame);
     if (span == null && header.number() == 0) {
       makeRoomFor(header);
-      spans.put(header.spanId(), new OpenSpan(contexts, dictionaries, frame, outline));
+      SpanRecords records =
+          ahead != null ? ahead : new RecordsOnDemand(contexts, this::dictionary, outline);
+      spans.put(header.spanId(), new OpenSpan(frame, records));
       taken = true;
+    } else if (ahead != null) {
+      ahead.close();
     }
     if (header.spanFirstOffset() > nextOffset || (!taken && header.endOffset() > nextOffset)) {
       blocked = true;
@@ -178,6 +212,10 @@ public final class SpanFollower implements AutoCloseable {
     spans.values().forEach(OpenSpan::close);
     spans.clear();
     input.clear();
+    if (lookahead != null) {
+      lookahead.close();
+    }
+    headsDecoded = 0;
     blocked = false;
     missedCover = false;
   }

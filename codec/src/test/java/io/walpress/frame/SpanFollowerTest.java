@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.walpress.codec.DamagedException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Example;
@@ -32,6 +33,61 @@ class SpanFollowerTest {
     }
     long from = random.nextInt(300);
     assertThat(TestLogs.read(mixed, null, from)).isEqualTo(TestLogs.from(records, from));
+  }
+
+  @Property(seed = "5", tries = 100, shrinking = ShrinkingMode.OFF)
+  void decodingAheadChangesNothingThatTheReaderSees(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<LogRecord> records = TestLogs.records(random, 600, TestLogs.lines(random, 30_000));
+    List<byte[]> frames = new ArrayList<>();
+    for (int writer = 0; writer < 2; writer++) {
+      for (byte[] frame : TestLogs.write(records, SMALL, null, random)) {
+        frame[frame.length - 1] ^= (byte) (random.nextInt(150) == 0 ? 1 : 0);
+        frames.addAll(Collections.nCopies(random.nextInt(100) == 0 ? random.nextInt(3) : 1, frame));
+      }
+    }
+    try (DecodingPool pool = new DecodingPool()) {
+      assertThat(story(frames, seed, pool)).isEqualTo(story(frames, seed, null));
+    }
+  }
+
+  /**
+   * All that a follower hands out and reports, with frames added in lots and a seek now and then.
+   */
+  private static List<Object> story(List<byte[]> frames, long seed, DecodingPool pool) {
+    Random random = new Random(seed);
+    List<Object> story = new ArrayList<>();
+    SpanFollower.Listener listener =
+        new SpanFollower.Listener() {
+          @Override
+          public void used(Frame frame, Frame head) {
+            story.add(List.of(frame.position(), head.position()));
+          }
+
+          @Override
+          public void failed(Frame frame, DamagedException cause) {
+            story.add(cause.getMessage());
+          }
+        };
+    try (Contexts contexts = new Contexts();
+        SpanFollower follower = new SpanFollower(contexts, Dictionary.NONE, listener)) {
+      if (pool != null) {
+        follower.decodeAhead(pool);
+      }
+      for (int at = 0; at < frames.size(); ) {
+        for (int end = Math.min(frames.size(), at + 1 + random.nextInt(60)); at < end; at++) {
+          follower.add(Frame.parse(frames.get(at), at));
+        }
+        for (List<LogRecord> more; (more = follower.next()) != null; ) {
+          story.add(more);
+          if (random.nextInt(200) == 0) {
+            follower.seek(random.nextInt(600));
+          }
+        }
+        story.add(follower.isBlocked());
+      }
+    }
+    return story;
   }
 
   @Example

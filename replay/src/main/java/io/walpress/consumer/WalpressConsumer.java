@@ -113,7 +113,7 @@ public final class WalpressConsumer<K, V> extends GroupMember<K, V> {
     this.commits = new Commits(config, kafka, blocking, interceptors);
     this.assignment =
         new Assignment<>(
-            new LogReader(logs, ReadMode.ALL, budgetBytes, InstantSource.system()),
+            new LogReader(logs, ReadMode.ALL, budgetBytes, InstantSource.system()).decodingAhead(),
             deserializers,
             config.getInt(ConsumerConfig.MAX_POLL_RECORDS_CONFIG),
             lookups.reset(config.getString(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG)),

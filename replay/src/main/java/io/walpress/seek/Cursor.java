@@ -3,6 +3,7 @@ package io.walpress.seek;
 import io.walpress.codec.DamagedException;
 import io.walpress.codec.TooNewException;
 import io.walpress.frame.Contexts;
+import io.walpress.frame.DecodingPool;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Frame;
 import io.walpress.frame.FrameHeader;
@@ -76,6 +77,10 @@ final class Cursor implements SpanFollower.Listener, AutoCloseable {
     if (mode == ReadMode.LASTING_FRAMES) {
       follower.outlineOnly();
     }
+  }
+
+  void decodeAhead(DecodingPool pool) {
+    follower.decodeAhead(pool);
   }
 
   void seek(long offset) {

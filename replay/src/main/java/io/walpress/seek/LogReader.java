@@ -3,6 +3,7 @@ package io.walpress.seek;
 import static java.util.Objects.requireNonNull;
 
 import io.walpress.frame.Contexts;
+import io.walpress.frame.DecodingPool;
 import io.walpress.topics.Logs;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -41,6 +42,7 @@ public final class LogReader implements AutoCloseable {
 
   private final Set<TopicPartition> paused = new HashSet<>();
   private @Nullable TopicPartition current;
+  private @Nullable DecodingPool pool;
 
   public LogReader(Logs logs) {
     this(logs, ReadMode.ALL, DEFAULT_BUDGET_BYTES, InstantSource.system());
@@ -53,6 +55,12 @@ public final class LogReader implements AutoCloseable {
     this.clock = clock;
   }
 
+  /** Before the first seek: lets it decode ahead on two more threads, if its budget has room. */
+  public LogReader decodingAhead() {
+    pool = budgetBytes >= DecodingPool.MEMORY_BYTES ? new DecodingPool() : null;
+    return this;
+  }
+
   public Logs logs() {
     return logs;
   }
@@ -63,9 +71,15 @@ public final class LogReader implements AutoCloseable {
 
   /** Begins to read the partition at that offset, or goes on there. The work is left to a poll. */
   public void seek(TopicPartition partition, long offset) {
-    cursors
-        .computeIfAbsent(partition, p -> new Cursor(logs, log(p.topic()), p, mode, contexts, clock))
-        .seek(offset);
+    cursors.computeIfAbsent(partition, this::newCursor).seek(offset);
+  }
+
+  private Cursor newCursor(TopicPartition partition) {
+    Cursor cursor = new Cursor(logs, log(partition.topic()), partition, mode, contexts, clock);
+    if (pool != null) {
+      cursor.decodeAhead(pool);
+    }
+    return cursor;
   }
 
   /** Stops reading the partition. */
@@ -175,5 +189,8 @@ public final class LogReader implements AutoCloseable {
   public void close() {
     List.copyOf(cursors.keySet()).forEach(this::drop);
     contexts.close();
+    if (pool != null) {
+      pool.close();
+    }
   }
 }
