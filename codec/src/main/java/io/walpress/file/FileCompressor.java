@@ -1,6 +1,8 @@
 package io.walpress.file;
 
 import io.walpress.codec.Bytes;
+import io.walpress.codec.Codec;
+import io.walpress.codec.wal.WalCodec;
 import io.walpress.file.Workspaces.Workspace;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
@@ -86,7 +88,10 @@ public final class FileCompressor implements AutoCloseable {
     }
 
     private int jobBytes() {
-      return cutter.isWal() ? WAL_JOB_BYTES : FileFormat.JOB_BYTES;
+      Codec codec = settings.codec();
+      return cutter.isWal() && (codec == null || codec instanceof WalCodec)
+          ? WAL_JOB_BYTES
+          : FileFormat.JOB_BYTES;
     }
 
     @Override

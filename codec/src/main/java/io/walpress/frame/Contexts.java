@@ -21,7 +21,7 @@ public final class Contexts implements AutoCloseable {
   // Scratch space, each valid within one call of SpanEncoder or SpanDecoder.
   final Bytes coded = new Bytes();
   final Bytes rival = new Bytes();
-  final Bytes frame = new Bytes();
+  final Bytes front = new Bytes();
   final Bytes checked = new Bytes();
 
   private record Spare(Encoder encoder, Object series) {}

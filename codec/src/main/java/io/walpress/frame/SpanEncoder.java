@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.walpress.codec.Batch;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.Codec;
+import io.walpress.codec.LittleEndian;
 import io.walpress.codec.PlainForm;
 import org.jspecify.annotations.Nullable;
 
@@ -113,15 +114,19 @@ public final class SpanEncoder implements AutoCloseable {
     number++;
     endOffset = end;
 
-    Bytes frame = contexts.frame;
-    frame.clear();
-    header.write(frame);
+    Bytes front = contexts.front;
+    front.clear();
+    header.write(front);
     if (header.inTopic()) {
-      stamps.write(header, frame);
+      stamps.write(header, front);
     }
-    frame.put(coded);
-    frame.putInt(Frame.checksum(frame.array(), frame.size(), batch, stamps, contexts.checked));
-    return frame.toArray();
+    int length = front.size() + coded.size();
+    byte[] whole = new byte[length + Integer.BYTES];
+    System.arraycopy(front.array(), 0, whole, 0, front.size());
+    System.arraycopy(coded.array(), 0, whole, front.size(), coded.size());
+    LittleEndian.putInt(
+        whole, length, Frame.checksum(whole, length, batch, stamps, contexts.checked));
+    return whole;
   }
 
   private boolean storeIfSmaller(Batch batch, Bytes coded) {

@@ -28,7 +28,8 @@ public record Verification(
   /** Reads the partition, and shows the observer each record in order. */
   public static Verification of(Logs logs, TopicPartition partition, Consumer<LogRecord> observer) {
     long budget = LogReader.DEFAULT_BUDGET_BYTES;
-    try (LogReader frames = new LogReader(logs, ReadMode.FRAMES, budget, InstantSource.system()).decodingAhead();
+    try (LogReader frames =
+            new LogReader(logs, ReadMode.FRAMES, budget, InstantSource.system()).decodingAhead();
         LogReader tail = new LogReader(logs)) {
       StoredLog log = frames.log(partition.topic());
       Logs.Range range = log.range(partition.partition());
