@@ -8,6 +8,7 @@ import io.walpress.codec.Codec;
 import io.walpress.codec.Codecs;
 import io.walpress.codec.text.EventSamples;
 import io.walpress.codec.text.OddText;
+import io.walpress.codec.wal.RareWal;
 import io.walpress.codec.wal.WalAddress;
 import io.walpress.codec.wal.WalSamples;
 import io.walpress.file.TestFiles;
@@ -58,12 +59,25 @@ record Example(String name, byte[] decoded, byte[] stored, Dictionary dictionary
       Dictionary dictionary = train(codec, input);
       all.add(file(name + "-trained", start, new Settings(name, 32 << 10, 8 << 10), dictionary));
       List<LogRecord> odd = TestLogs.records(new Random(2), 150, input);
-      all.add(topic(name + "-odd", odd, new Settings(name, 16 << 10, 2 << 10)));
+      all.add(topic(name + "-odd", odd, new Settings(name, 16 << 10, 2 << 10), null));
     }
+    byte[] noise = new byte[40_000];
+    new Random(6).nextBytes(noise);
+    Bytes mixed = new Bytes();
+    List.of(Arrays.copyOf(lines, 100), noise, Arrays.copyOf(lines, 5000)).forEach(mixed::put);
+    all.add(file("lz4-stored", mixed.toArray(), new Settings("lz4", 1 << 20, 40_000), null));
+    all.add(file("wal-rare", RareWal.bytes(), new Settings("wal", 16 << 20, 700_001), null));
+    all.add(topic("text-rare", RareText.records(), new Settings("text", 16 << 20, 1 << 20), null));
+    Dictionary eventDictionary = train(Codecs.byName("text"), events());
+    all.add(
+        topic(
+            "events-trained", events(), new Settings("auto", 32 << 10, 8 << 10), eventDictionary));
     all.add(file("spans", lines, new Settings("auto", 64 << 10, 64 << 10), null));
     all.add(file("empty", new byte[0], Settings.DEFAULT, null));
-    all.add(topic("wal-runs", runs(WalSamples.POSTGRES_18), new Settings("auto", 1 << 20, 20_000)));
-    all.add(topic("text-events", events(), new Settings("auto", 1 << 20, 64 << 10)));
+    all.add(
+        topic(
+            "wal-runs", runs(WalSamples.POSTGRES_18), new Settings("auto", 1 << 20, 20_000), null));
+    all.add(topic("text-events", events(), new Settings("auto", 1 << 20, 64 << 10), null));
     return all;
   }
 
@@ -72,13 +86,15 @@ record Example(String name, byte[] decoded, byte[] stored, Dictionary dictionary
         name + ".wp", input, TestFiles.compress(input, settings, dictionary), dictionary);
   }
 
-  private static Example topic(String name, List<LogRecord> records, Settings settings) {
+  private static Example topic(
+      String name, List<LogRecord> records, Settings settings, Dictionary dictionary) {
     Bytes stored = new Bytes();
-    for (byte[] frame : TestLogs.write(records, settings, null, null)) {
+    for (byte[] frame : TestLogs.write(records, settings, dictionary, null)) {
       stored.putVarint(frame.length);
       stored.put(frame);
     }
-    return new Example(name + ".frames", GoldenFolder.listing(records), stored.toArray(), null);
+    return new Example(
+        name + ".frames", GoldenFolder.listing(records), stored.toArray(), dictionary);
   }
 
   private static Dictionary train(Codec codec, byte[] input) {
@@ -89,6 +105,12 @@ record Example(String name, byte[] decoded, byte[] stored, Dictionary dictionary
       samples.add(sample);
     }
     return Dictionary.of(codec, codec.train(samples, codec.name().equals("text") ? 64_000 : 8000));
+  }
+
+  private static Dictionary train(Codec codec, List<LogRecord> records) {
+    Batch sample = new Batch();
+    records.subList(0, 200).forEach(each -> sample.add(each.key(), each.headers(), each.value()));
+    return Dictionary.of(codec, codec.train(List.of(sample), 64_000));
   }
 
   /** Each kind of line, odd values, optional members, prose with CRLF, and binary data. */

@@ -42,7 +42,7 @@ class GoldenTest {
     assertThat(GoldenFolder.digest(decoded)).isEqualTo(digest);
 
     Dictionary dictionary = golden.dictionary(name);
-    if (dictionary != null) {
+    if (dictionary != null && name.endsWith(".wp")) {
       Settings settings = new Settings(dictionary.codec().name(), 8 << 10, 8 << 10);
       byte[] again = TestFiles.compress(decoded, settings, dictionary);
       assertThat(TestFiles.decompress(again, dictionary)).isEqualTo(decoded);

@@ -254,7 +254,9 @@ final class RecordModel {
       window.row(tables.byLength(block.dataTables, length), at, length);
       return;
     }
-    int oldBlock = type.blocks[type.blocks.length - 1].number(data, recordAt);
+    // The old page is the second block if it is another; a block of the visibility map is not it.
+    boolean moved = type.blocks.length > 1 && type.blocks[1].relation == block.relation;
+    int oldBlock = (moved ? type.blocks[1] : block).number(data, recordAt);
     int oldItem = LittleEndian.getShort(data, mainAt + Operation.UPDATE_OLD_ITEM);
     long old = known.find(data, block.relation, oldBlock, oldItem);
     Table table =

@@ -29,6 +29,24 @@ final class MadeUpWal {
     }
   }
 
+  /** The image, without its hole, of a heap page whose tuples count up from {@code key}. */
+  static byte[] page(int tuples, int tupleBytes, int key) {
+    int step = WalRecord.align(tupleBytes);
+    int lower = DataPage.pointerAt(0, tuples);
+    byte[] image = new byte[lower + tuples * step];
+    LittleEndian.putShort(image, 12, lower);
+    LittleEndian.putShort(image, 14, DataPage.BYTES - tuples * step);
+    LittleEndian.putShort(image, 16, DataPage.BYTES);
+    for (int i = 1; i <= tuples; i++) {
+      LittleEndian.putInt(
+          image,
+          DataPage.pointerAt(0, i - 1),
+          DataPage.pointer(DataPage.BYTES - i * step, 1, tupleBytes));
+      LittleEndian.putInt(image, image.length - i * step + 24, key + i);
+    }
+    return image;
+  }
+
   void add(int resourceManager, int info, int xid, byte[] main, Block... blocks) {
     Bytes record = new Bytes();
     record.put(new byte[WalRecord.HEADER_BYTES]);

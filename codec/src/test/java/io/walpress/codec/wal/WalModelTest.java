@@ -34,24 +34,6 @@ class WalModelTest {
     return bytes;
   }
 
-  /** The image, without its hole, of a heap page whose tuples count up from {@code key}. */
-  private static byte[] page(int tuples, int tupleBytes, int key) {
-    int step = WalRecord.align(tupleBytes);
-    int lower = DataPage.pointerAt(0, tuples);
-    byte[] image = new byte[lower + tuples * step];
-    LittleEndian.putShort(image, 12, lower);
-    LittleEndian.putShort(image, 14, DataPage.BYTES - tuples * step);
-    LittleEndian.putShort(image, 16, DataPage.BYTES);
-    for (int i = 1; i <= tuples; i++) {
-      LittleEndian.putInt(
-          image,
-          DataPage.pointerAt(0, i - 1),
-          DataPage.pointer(DataPage.BYTES - i * step, 1, tupleBytes));
-      LittleEndian.putInt(image, image.length - i * step + 24, key + i);
-    }
-    return image;
-  }
-
   @Example
   void headersChecksumsAndPageHeadersCostNothingAcrossSegments() {
     for (int i = 0; i < 60_000; i++) {
@@ -67,7 +49,11 @@ class WalModelTest {
       int apply = magic == MadeUpWal.MAGIC_14 ? 0x04 : 0x02;
       for (int i = 0; i < 200; i++) {
         images.add(
-            XLOG, PAGE_IMAGE, 0, NOTHING, Block.withImage(7, i, page(100, 61, i * 100), 1 | apply));
+            XLOG,
+            PAGE_IMAGE,
+            0,
+            NOTHING,
+            Block.withImage(7, i, MadeUpWal.page(100, 61, i * 100), 1 | apply));
         images.add(
             XLOG, PAGE_IMAGE, 0, NOTHING, Block.withImage(7, i, new byte[50], 1 | (apply ^ 0x06)));
       }
@@ -86,7 +72,7 @@ class WalModelTest {
     MadeUpWal images = new MadeUpWal(MadeUpWal.MAGIC_18);
     for (int i = 0; i < 30; i++) {
       int tuples = 1 + random.nextInt(100);
-      byte[] image = page(tuples, 28 + random.nextInt(40), i);
+      byte[] image = MadeUpWal.page(tuples, 28 + random.nextInt(40), i);
       for (int changes = random.nextInt(6); changes > 0; changes--) {
         int at = DataPage.pointerAt(0, random.nextInt(tuples));
         switch (random.nextInt(4)) {
@@ -198,7 +184,8 @@ class WalModelTest {
           Block.withData(relation, i, noise(random, 1 + random.nextInt(60))));
       if (i % 20 == 0) {
         Block[] blocks = new Block[1 + random.nextInt(RecordLayout.MAX_BLOCKS)];
-        Arrays.setAll(blocks, k -> Block.withImage(relation + k, k, page(3, 28 + k, k), 1));
+        Arrays.setAll(
+            blocks, k -> Block.withImage(relation + k, k, MadeUpWal.page(3, 28 + k, k), 1));
         wal.add(XLOG, PAGE_IMAGE, 0, NOTHING, blocks);
       }
     }
