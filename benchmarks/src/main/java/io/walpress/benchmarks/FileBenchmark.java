@@ -45,7 +45,7 @@ final class FileBenchmark {
           bytes += Files.size(file);
         }
         // The first run of all also makes the class archive, so even one round is not enough there.
-        int rounds = bytes < GIB ? setup.rounds() + 1 : 1;
+        int rounds = bytes <= GIB ? setup.rounds() + 1 : 1;
         String size = ByteSize.format(bytes);
         table.add(
             size + ", walpress",
