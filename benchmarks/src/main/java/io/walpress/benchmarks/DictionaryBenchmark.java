@@ -8,6 +8,7 @@ import io.walpress.frame.Contexts;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.frame.SpanEncoder;
+import io.walpress.frame.SpanStart;
 import io.walpress.options.ByteSize;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -84,7 +85,7 @@ final class DictionaryBenchmark {
     try (Contexts contexts = new Contexts()) {
       for (int i = 0; i < STARTS; i++) {
         long start = System.nanoTime();
-        SpanEncoder.costOf(contexts, settings, dictionary, span);
+        SpanEncoder.costOf(contexts, settings, new SpanStart(new Object(), dictionary), span);
         nanos[i] = System.nanoTime() - start;
       }
     }

@@ -35,7 +35,7 @@ final class JobBenchmark {
     try (Broker broker = new Broker(setup)) {
       new JobBenchmark(broker, Records.ofWal(setup.wal()), 3L << 30)
           .besideCopy("WAL", setup, table);
-      new JobBenchmark(broker, Records.ofEvents(setup.events()), 768 << 20)
+      new JobBenchmark(broker, Records.ofEvents(setup.events()), 3L << 30)
           .besideCopy("Events", setup, table);
     }
     setup.print(table);

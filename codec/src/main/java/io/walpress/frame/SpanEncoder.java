@@ -66,10 +66,8 @@ public final class SpanEncoder implements AutoCloseable {
   public record Cost(Codec codec, int storedBytes) {}
 
   /** Codes any records as a span of their own, without offsets and times, to learn its size. */
-  public static Cost costOf(
-      Contexts contexts, Settings settings, @Nullable Dictionary dictionary, Batch span) {
-    try (SpanEncoder encoder =
-        ofFile(contexts, settings, new SpanStart(new Object(), dictionary), 0)) {
+  public static Cost costOf(Contexts contexts, Settings settings, SpanStart from, Batch span) {
+    try (SpanEncoder encoder = ofFile(contexts, settings, from, 0)) {
       int storedBytes = encoder.encodeFilePart(span, true).length;
       return new Cost(requireNonNull(encoder.codec()), storedBytes);
     }

@@ -8,6 +8,7 @@ import io.walpress.frame.Contexts;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Settings;
 import io.walpress.frame.SpanEncoder;
+import io.walpress.frame.SpanStart;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -134,8 +135,9 @@ public final class Trainer {
   /** The test part's stored size. It counts in {@code picked} the input that each codec got. */
   private long storedBytes(@Nullable Dictionary dictionary, Map<Codec, Long> picked) {
     long total = 0;
+    SpanStart from = new SpanStart(new Object(), dictionary);
     for (Batch span : test) {
-      SpanEncoder.Cost cost = SpanEncoder.costOf(contexts, settings, dictionary, span);
+      SpanEncoder.Cost cost = SpanEncoder.costOf(contexts, settings, from, span);
       total += cost.storedBytes();
       picked.merge(cost.codec(), (long) span.bytes(), Long::sum);
     }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * outline, the rows' events), the loose bytes, and the bits of the rows' fields.
  */
 final class WalEncoder implements Encoder {
+  /** Plans are then made anew, since a poor one that keeps its promise would stay for ever. */
+  private static final int PLAN_LIFE_BYTES = 16 << 20;
+
   private final Encoder zstd = WalCodec.BYTES.newEncoder();
   private final Batch side = new Batch();
   private final Batch loose = new Batch();
@@ -23,11 +26,12 @@ final class WalEncoder implements Encoder {
   private final Runs runs = new Runs();
   private final PageHeaders pages = new PageHeaders(history);
   private final RecordEncoder records = new RecordEncoder(rows, model, history);
+  private long plannedBytes;
 
   @Override
   public void reset(Codec.@Nullable StartingState start) {
+    plannedBytes = PLAN_LIFE_BYTES;
     resume(start);
-    rows.forgetPlans();
   }
 
   @Override
@@ -36,11 +40,16 @@ final class WalEncoder implements Encoder {
     history.reset();
     runs.reset();
     pages.reset();
+    if (plannedBytes >= PLAN_LIFE_BYTES) {
+      rows.forgetPlans();
+      plannedBytes = 0;
+    }
   }
 
   @Override
   public void encode(Batch batch, Bytes out) {
     model(batch);
+    plannedBytes += batch.bytes();
     Bytes sideBytes = side.values().data();
     sideBytes.putVarint(outline.size());
     sideBytes.put(outline);

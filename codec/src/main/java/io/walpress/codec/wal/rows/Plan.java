@@ -42,6 +42,12 @@ final class Plan {
     return new Plan(table, headBytes, footBytes / Long.BYTES, specs);
   }
 
+  boolean isSameAs(Plan other) {
+    return headBytes == other.headBytes
+        && footBytes == other.footBytes
+        && specs.equals(other.specs);
+  }
+
   /** The length of a row's head. It is negative for a row too short for the foot: all is loose. */
   int headOf(int rowBytes) {
     return Math.min(headBytes, rowBytes - footBytes);

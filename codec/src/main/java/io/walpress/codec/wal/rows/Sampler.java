@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class Sampler {
   static final int MAX_SAMPLES = 64;
 
-  /** A plan from a dictionary codes so many rows before it is looked at again. */
-  static final int TRUSTED_ROWS = 256;
-
   /** Round by round: early plans come soon and cost little, later ones see more and last longer. */
   private static final int[] SAMPLES = {4, 20, MAX_SAMPLES, MAX_SAMPLES, MAX_SAMPLES};
 
@@ -59,14 +56,16 @@ final class Sampler {
   Sampler(Table table) {
     this.table = table;
     sampleWords = RowCoder.CONTEXT_WORDS + 2 * table.words() + 1;
+    // A dictionary's plan is trusted until it needs patches.
     round = table.plan.specs.isEmpty() ? 0 : REPAIR_ROUND + 1;
   }
 
   /** Goes on where the sampler of the last span's namesake was, if that had made a plan. */
   void succeed(@Nullable Sampler former) {
-    if (former != null && former.round > 0 && round == 0 && table.isLike(former.table)) {
+    if (former != null && former.round > 0 && table.isLike(former.table)) {
       Plan plan = former.table.plan;
-      inheritance = plan.specs.isEmpty() && plan.headBytes == table.plan.headBytes ? null : plan;
+      inheritance = plan.isSameAs(table.plan) ? null : plan;
+      patches = former.patches;
       inherited = true;
       promisedBits = former.promisedBits;
       round = Math.min(former.round, REPAIR_ROUND + 1);

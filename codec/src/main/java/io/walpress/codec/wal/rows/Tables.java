@@ -130,7 +130,6 @@ public final class Tables {
       number += step;
       Table table = get(number, kinds[bits.getSmall(kinds.length - 1)], bits.getSmall(MARGIN));
       table.plan = Plan.read(bits, table);
-      table.untilSample = table.plan.specs.isEmpty() ? 0 : Sampler.TRUSTED_ROWS;
       for (int word = firstUsedWord(table); word < endOfUsedWords(table); word++) {
         state[word] = bits.getSigned();
       }
