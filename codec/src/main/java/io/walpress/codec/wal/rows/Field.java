@@ -24,14 +24,10 @@ final class Field {
 
   private final int lookupShift;
 
-  /** After at most so many bits of other fields, its own still fit in one peek at the stream. */
-  final int roomBefore;
-
   final @Nullable Field next;
 
   Field(FieldSpec spec, Table table, @Nullable Field next) {
     this.next = next;
-    roomBefore = BitWriter.MAX_BITS - spec.maxBits();
     offset = table.offsetOf(spec.place());
     start = Math.max(offset, -1);
     word = table.wordOf(spec.place());

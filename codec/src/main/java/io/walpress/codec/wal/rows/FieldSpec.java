@@ -29,15 +29,6 @@ record FieldSpec(int place, int bytes, List<Choice> choices) {
     return Words.lowBytes(bytes) << shift();
   }
 
-  /** The most bits that the field takes in one row. */
-  int maxBits() {
-    int most = 0;
-    for (Choice choice : choices) {
-      most = Math.max(most, choice.bits());
-    }
-    return most;
-  }
-
   void write(BitWriter out, int previousEnd) {
     out.putSmall(place - previousEnd);
     out.put(Integer.numberOfTrailingZeros(bytes), 2);

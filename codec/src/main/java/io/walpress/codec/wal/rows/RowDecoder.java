@@ -76,39 +76,21 @@ public final class RowDecoder extends RowCoder {
   private void update(Table table, int head) {
     Plan plan = table.plan;
     Stride.applyAll(plan.strides, state);
-    Field first = plan.first;
-    if (first != null && first.start < head) {
-      fields(first, head, state);
+    for (Field field = plan.first; field != null && field.start < head; field = field.next) {
+      field(field);
     }
     if (--untilEvent < 0) {
       events(table);
     }
   }
 
-  private void fields(Field field, int head, long[] state) {
+  private void field(Field field) {
     long peeked = bits.peek();
-    int taken = 0;
-    while (true) {
-      Option option = field.optionFor(peeked);
-      taken += option.bits;
-      peeked = Long.rotateLeft(peeked, option.bits);
-      field.store(
-          state,
-          option.isLoose()
-              ? loose.getLong()
-              : option.start(state) + (peeked & option.extraMask) * option.scale);
-      Field next = field.next;
-      if (next == null || next.start >= head) {
-        bits.skip(taken);
-        return;
-      }
-      if (taken > next.roomBefore) {
-        bits.skip(taken);
-        peeked = bits.peek();
-        taken = 0;
-      }
-      field = next;
-    }
+    Option option = field.optionFor(peeked);
+    bits.skip(option.bits);
+    long extra = Long.rotateLeft(peeked, option.bits) & option.extraMask;
+    field.store(
+        state, option.isLoose() ? loose.getLong() : option.start(state) + extra * option.scale);
   }
 
   private void copyHead(int word, int at, int head) {

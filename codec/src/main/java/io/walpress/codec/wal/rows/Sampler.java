@@ -45,7 +45,7 @@ final class Sampler {
   /** The plan of the last span, until it is sent. */
   private @Nullable Plan inheritance;
 
-  /** Whether no sample of this span has been checked against the table's plan yet. */
+  /** Whether the round was taken over from the last span, so that patches may end it early. */
   private boolean inherited;
 
   private int room;
