@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reads back the frames of a task's partitions, moves their marks, and tells the compressor where
- * to start: always at the mark. A keeper that Flink has given up on may go on beside its successor,
- * since all that either publishes is true.
+ * to start: never past the mark. A keeper that Flink has given up on may go on beside its
+ * successor, since all that either publishes is true.
  *
  * <p>One thread calls {@link #step}; any may call {@link #adopt}, {@link #report} and {@link
  * #reportShrunk}.
@@ -140,7 +140,8 @@ public final class Keeper implements AutoCloseable {
     if (now >= publishTime || starting) {
       publishTime = now + PUBLISH_MILLIS;
       forEachTopic(topic -> topic.publish(now));
-      forEachTopic(topic -> topic.direct(now));
+      forEachTopic(this::startReady);
+      forEachTopic(topic -> topic.rewindIfDue(now));
     }
   }
 
@@ -185,8 +186,36 @@ public final class Keeper implements AutoCloseable {
     if (readOffset != null) {
       Table table = topic.log().catalog().table();
       table.update().put(Catalog.SHRUNK, readOffset, partition.partition()).commit();
+      table.update().put(Catalog.REUSED, readOffset, partition.partition()).commit();
       shrunk.remove(partition, readOffset);
     }
+  }
+
+  private void startReady(KeptTopic topic) {
+    List<KeptPartition> ready = topic.readyToStart();
+    if (!ready.isEmpty()) {
+      try (LogReader frames =
+          new LogReader(reader.logs(), ReadMode.FRAMES, config.budgetBytes(), clock)) {
+        ready.forEach(kept -> attempt(List.of(kept.name), () -> start(topic, kept, frames)));
+      }
+    }
+  }
+
+  private void start(KeptTopic topic, KeptPartition partition, LogReader frames) {
+    Seam.Finding finding = new Seam(frames, partition.name).check(partition.mark());
+    if (finding instanceof Seam.Shrunk) {
+      topic.drop(partition.name);
+      reportShrunk(partition.name, partition.mark().offset());
+      return;
+    }
+    if (finding instanceof Seam.FramesLost lost) {
+      LOG.error(
+          "{}; compressing again from offset {}. Run 'walpress verify' to check the rest",
+          lost.cause().getMessage(),
+          lost.offset());
+      partition.lostOffset = lost.offset();
+    }
+    topic.start(partition);
   }
 
   /** Returns the largest frame that they take. */

@@ -138,28 +138,39 @@ final class KeptTopic {
     }
   }
 
-  /** Starts compression where reading back has caught up, and again where it is stuck. */
-  void direct(long now) {
+  /** Those that are not being compressed yet, and whose frames have all been read back. */
+  List<KeptPartition> readyToStart() {
+    return partitions.values().stream()
+        .filter(kept -> !kept.started && reader.hasCaughtUp(kept.name) && !kept.progress.hasMoved())
+        .toList();
+  }
+
+  /** Starts compression again where it is stuck. */
+  void rewindIfDue(long now) {
     for (KeptPartition partition : partitions.values()) {
-      if (!partition.started) {
-        if (reader.hasCaughtUp(partition.name) && !partition.progress.hasMoved()) {
-          start(partition);
-        }
-      } else if (reader.isBehindHole(partition.name)
+      if (partition.started
+          && reader.isBehindHole(partition.name)
           && partition.isDueForRewind(now, config.patience())) {
         LOG.warn(
             "{}: frames from offset {} are missing or damaged; compressing again from there",
             partition.name,
-            partition.mark().offset());
+            partition.resumeOffset());
         partition.rewound(now);
         start(partition);
       }
     }
   }
 
-  private void start(KeptPartition partition) {
+  void start(KeptPartition partition) {
     partition.started = true;
-    compressor.accept(new Input.Start(partition.name, partition.mark(), partition.frameLimitBytes));
+    Mark mark = partition.mark();
+    compressor.accept(
+        new Input.Start(
+            partition.name,
+            mark.topicId(),
+            partition.resumeOffset(),
+            mark.maxTime(),
+            partition.frameLimitBytes));
   }
 
   /** Tells the compressor if the topic's dictionary has changed. */
@@ -183,9 +194,12 @@ final class KeptTopic {
   Map<TopicPartition, Long> deletable(long now) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (KeptPartition partition : partitions.values()) {
-      long offset = partition.mark().passedBy(now - config.keepRaw().toMillis());
+      long passed = partition.mark().passedBy(now - config.keepRaw().toMillis());
+      long offset = Math.min(passed, partition.resumeOffset());
       long topicId = partition.mark().topicId();
-      if (offset > partition.deletedOffset
+      // Until it has started, its seam is unchecked.
+      if (partition.started
+          && offset > partition.deletedOffset
           && log.catalog().isOwned(topicId)
           && log.isRawTopic(topicId)) {
         offsets.put(partition.name, offset);

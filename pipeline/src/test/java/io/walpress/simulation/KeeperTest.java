@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Mark;
+import io.walpress.catalog.Table;
 import io.walpress.codec.Codecs;
 import io.walpress.codec.WalpressException;
 import io.walpress.codec.text.EventSamples;
@@ -13,12 +14,19 @@ import io.walpress.dictionary.Decision;
 import io.walpress.dictionary.Retirement;
 import io.walpress.dictionary.TopicTrainer;
 import io.walpress.frame.Dictionary;
+import io.walpress.frame.LogRecord;
 import io.walpress.frame.Settings;
 import io.walpress.job.TestEvents;
+import io.walpress.job.TestJobs;
 import io.walpress.keeper.Trimmer;
+import io.walpress.seek.LogReader;
+import io.walpress.seek.ReadMode;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
+import io.walpress.topics.TopicNames;
 import io.walpress.topics.UnavailableException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +35,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single mishaps that the schedules do not draw, with one task on a Kafka in memory. */
 class KeeperTest {
@@ -68,6 +78,77 @@ class KeeperTest {
     run(100);
     assertThat(catalog().problem(0)).isNull();
     assertThat(catalog().mark(0).offset()).isEqualTo(45);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 4})
+  void partitionThatShrankAndRegrewWhileTheJobWasDownKeepsItsNewRecords(int holesBelowTheMark) {
+    produce(30);
+    runUntilMark(30);
+    raw.truncate(25);
+    produce(5 - holesBelowTheMark);
+    raw.end += holesBelowTheMark;
+    produce(15);
+    restartAnHourLater();
+    run(100);
+
+    assertStoppedWithItsRecords(25);
+
+    catalog().table().update().remove("shrunk/0/").commit();
+    restart();
+    run(100);
+    assertThat(catalog().problem(0)).isNull();
+    assertThat(catalog().mark(0).offset()).isEqualTo(45);
+  }
+
+  @Test
+  void compactionBelowTheMarkIsNoLoss() {
+    produce(30);
+    runUntilMark(30);
+    raw.records.tailMap(7L).clear();
+    produce(15);
+    restartAnHourLater();
+    run(100);
+
+    assertThat(catalog().problem(0)).isNull();
+    assertThat(catalog().mark(0).offset()).isEqualTo(45);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5, Integer.MAX_VALUE})
+  void lastFramesThatKafkaLostWhileTheJobWasDownAreWrittenAgain(int lostFrames) {
+    produce(30);
+    List<LogRecord> written = new ArrayList<>(raw.records.values());
+    runUntilMark(30);
+    MemoryKafka.Partition frames = kafka.partition(TopicNames.compressed(RAW));
+    frames.truncate(Math.max(0, frames.end - lostFrames));
+    restartAnHourLater();
+    run(20);
+    produce(5);
+    written.addAll(raw.records.tailMap(30L).values());
+    run(100);
+
+    assertFramesAloneHold(written);
+  }
+
+  @Test
+  void holeBelowTheMarkIsFilledOnceTheMarksAreRemoved() {
+    produce(30);
+    List<LogRecord> written = List.copyOf(raw.records.values());
+    runUntilMark(30);
+    kafka.partition(TopicNames.compressed(RAW)).records.remove(3L);
+    removeMarks();
+    restartAnHourLater();
+    run(100);
+
+    assertFramesAloneHold(written);
+  }
+
+  private void assertFramesAloneHold(List<LogRecord> written) {
+    assertThat(raw.records).isEmpty();
+    try (LogReader reader = new LogReader(kafka, ReadMode.FRAMES, 1 << 30, kafka)) {
+      assertThat(TestJobs.replay(reader, RAW, 0)).isEqualTo(written);
+    }
   }
 
   @Test
@@ -190,11 +271,7 @@ class KeeperTest {
     run(20);
     Trimmer trimmer = new Trimmer(kafka, log());
     trimmer.execute(trimmer.plan(0, 17));
-    Catalog catalog = catalog();
-    catalog
-        .table()
-        .keys(Mark.KIND, 0)
-        .forEach(key -> catalog.table().update().remove(key).commit());
+    removeMarks();
 
     restart();
     run(20);
@@ -260,6 +337,25 @@ class KeeperTest {
       task.compress();
       task.send(0);
     }
+  }
+
+  /** With no raw record deleted yet, as within the grace period. */
+  private void runUntilMark(long offset) {
+    Map<Long, LogRecord> records = Map.copyOf(raw.records);
+    run(100);
+    assertThat(catalog().mark(0).offset()).isEqualTo(offset);
+    raw.start = 0;
+    raw.records.putAll(records);
+  }
+
+  private void removeMarks() {
+    Table table = catalog().table();
+    table.keys(Mark.KIND, 0).forEach(key -> table.update().remove(key).commit());
+  }
+
+  private void restartAnHourLater() {
+    kafka.now += Duration.ofHours(1).toMillis();
+    restart();
   }
 
   private void restart() {

@@ -91,6 +91,7 @@ class StoredRecordsTest {
         .containsExactly(new Claim(0xa2459fe3, 0, 8800));
     assertThat(catalog.problem(0)).isEqualTo("zu groß");
     assertThat(catalog.table().get(Catalog.SHRUNK, 0)).isEqualTo(9100);
+    assertThat(catalog.table().get(Catalog.REUSED, 0)).isEqualTo(9100);
     assertThat(catalog.isOwned(77)).isTrue();
   }
 

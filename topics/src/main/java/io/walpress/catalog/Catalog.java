@@ -20,6 +20,13 @@ public final class Catalog {
   public static final EntryKind<Long> SHRUNK =
       new EntryKind<>("shrunk", (offset, out) -> out.putVarint(offset), ByteReader::getVarint);
 
+  /**
+   * Below this offset, the raw partition's records are known not to be those of the frames. Named
+   * by partition. It outlives {@link #SHRUNK}, so that one loss is reported once.
+   */
+  public static final EntryKind<Long> REUSED =
+      new EntryKind<>("reused", SHRUNK.writer(), SHRUNK.reader());
+
   /** The id of the raw topic, if walpress created it. */
   private static final EntryKind<Long> OWNED =
       new EntryKind<>("owned", (id, out) -> out.putLong(id), ByteReader::getLong);
