@@ -74,6 +74,8 @@ services:
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      # With no replica, only the disk keeps an acknowledged write through a power failure.
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
       KAFKA_LOG_DIRS: /var/lib/kafka/data
     volumes:
       - kafka:/var/lib/kafka/data

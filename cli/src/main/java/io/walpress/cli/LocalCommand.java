@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,7 +49,8 @@ final class LocalCommand implements Callable<Integer> {
     Files.createDirectories(
         data, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     try (Cleanup cleanup = new Cleanup()) {
-      cleanup.add(EmbeddedKafka.start(data, freePort));
+      // With no replica, only the disk keeps an acknowledged write through a power failure.
+      cleanup.add(EmbeddedKafka.start(data, freePort, Map.of("log.flush.interval.messages", "1")));
       try (KafkaLogs logs = new KafkaLogs(config.cluster())) {
         config.topics().forEach(topic -> new TopicSetup(logs).createIfMissing(topic, partitions));
       }

@@ -3,6 +3,8 @@ package io.walpress.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.walpress.topics.Cluster;
+import io.walpress.topics.KafkaLogs;
+import io.walpress.topics.TopicSetup;
 import io.walpress.topics.TestKafka;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -27,7 +29,7 @@ class LocalIT {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void itServesMetricsAndListensOnLoopbackOnly() throws IOException {
+  void itServesMetricsFlushesEachWriteAndListensOnLoopbackOnly() throws IOException {
     int port = Processes.freePort();
     int metricsPort = Processes.freePort();
     try (Processes processes = new Processes("local")) {
@@ -46,6 +48,9 @@ class LocalIT {
       assertThat(Http.get(metricsPort, "/metrics"))
           .containsPattern("walpress_bytes_in_total\\{codec=\"\\w+\",.*topic=\"a.b\"} [1-9]")
           .contains("walpress_job_restarts 0");
+      try (KafkaLogs logs = new KafkaLogs(Cluster.at("127.0.0.1:" + port))) {
+        assertThat(new TopicSetup(logs).settings("a.b").get("flush.messages").value()).isEqualTo("1");
+      }
       assertThat(listeners(local.pid()))
           .anyMatch(address -> address.endsWith(":%04X".formatted(port)))
           .anyMatch(address -> address.endsWith(":%04X".formatted(metricsPort)))
