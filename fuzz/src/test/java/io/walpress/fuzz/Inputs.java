@@ -7,6 +7,7 @@ import io.walpress.codec.Bytes;
 import io.walpress.codec.Codec;
 import io.walpress.codec.Header;
 import io.walpress.codec.text.EventSamples;
+import io.walpress.codec.text.TextCodec;
 import io.walpress.codec.wal.WalAddress;
 import io.walpress.codec.wal.WalCodec;
 import io.walpress.codec.wal.WalPage;
@@ -25,6 +26,7 @@ final class Inputs {
   private static final int WAL_KEYS = 4;
   private static final int MEND_WAL = 8;
   private static final int START_BYTES = 2;
+  private static final int LONG_BYTES = 400 << 10;
 
   private Inputs() {}
 
@@ -46,6 +48,14 @@ final class Inputs {
         seeds.add(seed(LINES, 6, lines));
         seeds.add(seed(DICTIONARY, 20, lines));
         seeds.add(seed(LINES | DICTIONARY, 12, keyed.getBytes(ISO_8859_1)));
+      }
+      if (!(codec instanceof TextCodec)) {
+        // Long enough for many blocks, and for lz4's history to move.
+        String lines =
+            new String(EventSamples.lines(EventSamples.Kind.ACCESS_LOG, 1, 1000), ISO_8859_1);
+        byte[] content = lines.repeat(LONG_BYTES / lines.length()).getBytes(ISO_8859_1);
+        seeds.add(seed(DICTIONARY, 255, content));
+        seeds.add(seed(LINES, 255, content));
       }
     }
     return seeds;
