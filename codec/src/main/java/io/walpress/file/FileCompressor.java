@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * of threads, and the memory not on the size of the file. For one caller at a time.
  */
 public final class FileCompressor implements AutoCloseable {
-  /** The spans of WAL after a job's first are quicker and smaller, since they reuse its plans. */
-  private static final int WAL_JOB_BYTES = 16 << 20;
-
   private final Settings settings;
   private final @Nullable Dictionary dictionary;
   private final int threads;
@@ -39,7 +36,8 @@ public final class FileCompressor implements AutoCloseable {
     this.settings = settings;
     this.dictionary = dictionary;
     long bytesPerThread =
-        2L * Math.max(settings.boundaryBytes(), WAL_JOB_BYTES) + Workspaces.CONTEXT_BYTES;
+        2L * Math.max(settings.boundaryBytes(), WalCodec.PLAN_LIFE_BYTES)
+            + Workspaces.CONTEXT_BYTES;
     this.threads = threads > 0 ? threads : Relay.threadsFor(bytesPerThread);
   }
 
@@ -90,7 +88,7 @@ public final class FileCompressor implements AutoCloseable {
     private int jobBytes() {
       Codec codec = settings.codec();
       return cutter.isWal() && (codec == null || codec instanceof WalCodec)
-          ? WAL_JOB_BYTES
+          ? WalCodec.PLAN_LIFE_BYTES
           : FileFormat.JOB_BYTES;
     }
 

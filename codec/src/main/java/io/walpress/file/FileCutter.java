@@ -26,6 +26,7 @@ public final class FileCutter {
   private final byte[] ahead = new byte[REACH_BYTES];
   private long position;
   private long spanStart;
+  private boolean wal;
 
   /** Frames that end below this position are cut where their size says. */
   private long exactUntil;
@@ -45,12 +46,13 @@ public final class FileCutter {
     if (value.size() == 0) {
       return false;
     }
-    if (position == 0
-        && value.size() >= WalPage.SHORT_HEADER_BYTES
-        && WalPage.isHeader(value.array(), 0)) {
-      exactUntil = Long.MAX_VALUE;
+    if (position == 0) {
+      wal = value.size() >= WalPage.SHORT_HEADER_BYTES && WalPage.isHeader(value.array(), 0);
     }
-    if (value.size() == size && position + size >= exactUntil && value.array()[size - 1] != '\n') {
+    if (!wal
+        && value.size() == size
+        && position + size >= exactUntil
+        && value.array()[size - 1] != '\n') {
       finishLine(value);
     }
     batch.keys().addLength(Column.NULL);
@@ -70,7 +72,7 @@ public final class FileCutter {
 
   /** Whether the input began with a page of WAL. */
   boolean isWal() {
-    return exactUntil == Long.MAX_VALUE;
+    return wal;
   }
 
   /** The bytes in all values so far. */

@@ -69,6 +69,11 @@ public record FrameHeader(
     return firstOffset <= offset && offset < endOffset;
   }
 
+  /** Whether this is the very next frame of that one's span. */
+  boolean follows(FrameHeader last) {
+    return spanId == last.spanId && number == last.number + 1;
+  }
+
   void write(Bytes out) {
     int from = out.size();
     Integer dictionaryId = head == null ? null : head.dictionaryId();

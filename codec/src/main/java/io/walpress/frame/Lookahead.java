@@ -35,9 +35,7 @@ final class Lookahead implements AutoCloseable {
         }
         span = new ArrayList<>(List.of(frame));
         spans.add(span);
-      } else if (span != null
-          && frame.header().spanId() == span.get(0).header().spanId()
-          && frame.header().number() == span.size()) {
+      } else if (span != null && frame.header().follows(span.get(span.size() - 1).header())) {
         span.add(frame);
       } else {
         span = null;

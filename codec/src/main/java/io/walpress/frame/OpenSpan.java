@@ -20,7 +20,7 @@ final class OpenSpan implements AutoCloseable {
 
   /** Takes the frame if it is the span's next one. */
   boolean offer(Frame frame) {
-    if (frame.header().number() != last.number() + 1) {
+    if (!frame.header().follows(last)) {
       return false;
     }
     add(frame);

@@ -13,6 +13,12 @@ import java.util.List;
  * what can be recomputed, cuts WAL records into rows, and codes each against the last of its kind.
  */
 public final class WalCodec implements Codec {
+  /**
+   * For this much input, spans reuse the plans of those before them, which is quicker and smaller.
+   * Then plans are made anew, since a poor one that keeps its promise would stay for ever.
+   */
+  public static final int PLAN_LIFE_BYTES = 16 << 20;
+
   /** Takes the bytes that the model leaves. Level 3 is slower on them, and no smaller. */
   static final Codec BYTES = new ZstdCodec(2);
 

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  * outline, the rows' events), the loose bytes, and the bits of the rows' fields.
  */
 final class WalEncoder implements Encoder {
-  /** Plans are then made anew, since a poor one that keeps its promise would stay for ever. */
-  private static final int PLAN_LIFE_BYTES = 16 << 20;
-
   private final Encoder zstd = WalCodec.BYTES.newEncoder();
   private final Batch side = new Batch();
   private final Batch loose = new Batch();
@@ -30,8 +27,8 @@ final class WalEncoder implements Encoder {
 
   @Override
   public void reset(Codec.@Nullable StartingState start) {
-    plannedBytes = PLAN_LIFE_BYTES;
     resume(start);
+    forgetPlans();
   }
 
   @Override
@@ -40,10 +37,14 @@ final class WalEncoder implements Encoder {
     history.reset();
     runs.reset();
     pages.reset();
-    if (plannedBytes >= PLAN_LIFE_BYTES) {
-      rows.forgetPlans();
-      plannedBytes = 0;
+    if (plannedBytes >= WalCodec.PLAN_LIFE_BYTES) {
+      forgetPlans();
     }
+  }
+
+  private void forgetPlans() {
+    rows.forgetPlans();
+    plannedBytes = 0;
   }
 
   @Override

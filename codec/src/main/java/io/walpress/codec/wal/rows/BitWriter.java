@@ -35,10 +35,9 @@ final class BitWriter {
     if (wholeBytes > array.length - Long.BYTES) {
       array = Arrays.copyOf(array, array.length * 2);
     }
-    int total = pendingBits;
-    LittleEndian.putLong(array, wholeBytes, Long.reverseBytes(pending << -total));
-    wholeBytes += total >>> 3;
-    pendingBits = total & 7;
+    LittleEndian.putLong(array, wholeBytes, Long.reverseBytes(pending << -pendingBits));
+    wholeBytes += pendingBits >>> 3;
+    pendingBits &= 7;
   }
 
   /** Appends a number below 2^27, small ones in few bits: Elias's gamma code of it plus 1. */
