@@ -5,6 +5,7 @@ import io.walpress.compress.RawFeed;
 import io.walpress.keeper.Keeper;
 import io.walpress.keeper.LagGauges;
 import io.walpress.metrics.Metrics;
+import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.TopicSetup;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -43,9 +44,9 @@ final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
 
   RawReader(JobConfig config, Metrics metrics) {
     InstantSource clock = InstantSource.system();
-    this.feeding = new Worker("feed", config.cluster(), this::fail);
-    this.keeping = new Worker("keeper", config.cluster(), this::fail);
-    this.training = new Worker("trainer", config.cluster(), this::fail);
+    this.feeding = new Worker("feed", KafkaLogs.gathering(config.cluster()), this::fail);
+    this.keeping = new Worker("keeper", new KafkaLogs(config.cluster()), this::fail);
+    this.training = new Worker("trainer", new KafkaLogs(config.cluster()), this::fail);
     this.retraining =
         config.retrainEvery().isZero()
             ? null

@@ -1,6 +1,5 @@
 package io.walpress.job;
 
-import io.walpress.topics.Cluster;
 import io.walpress.topics.KafkaLogs;
 import io.walpress.topics.UnavailableException;
 import java.time.Duration;
@@ -26,9 +25,9 @@ final class Worker implements AutoCloseable {
   private Thread thread = new Thread();
   private volatile boolean stopped;
 
-  Worker(String name, Cluster cluster, Consumer<Throwable> onFailure) {
+  Worker(String name, KafkaLogs logs, Consumer<Throwable> onFailure) {
     this.name = name;
-    this.logs = new KafkaLogs(cluster);
+    this.logs = logs;
     this.onFailure = onFailure;
   }
 

@@ -55,7 +55,10 @@ public final class KafkaLogs implements Logs {
 
   private record Description(Topic topic, long atNanos) {}
 
+  private static final int GATHER_BYTES = 256 << 10;
+
   private final Cluster cluster;
+  private final Map<String, Integer> streamTuning = new HashMap<>(STREAM);
   private final Map<String, Description> descriptions = new HashMap<>();
   private final Semaphore wakeups = new Semaphore(0);
   private @Nullable Admin admin;
@@ -65,6 +68,16 @@ public final class KafkaLogs implements Logs {
 
   public KafkaLogs(Cluster cluster) {
     this.cluster = cluster;
+  }
+
+  /**
+   * Logs whose {@link #poll} lets a trickle gather for a tenth of a second. That spares the broker a
+   * fetch for each write.
+   */
+  public static KafkaLogs gathering(Cluster cluster) {
+    KafkaLogs logs = new KafkaLogs(cluster);
+    logs.streamTuning.put("fetch.min.bytes", GATHER_BYTES);
+    return logs;
   }
 
   public Cluster cluster() {
@@ -182,7 +195,7 @@ public final class KafkaLogs implements Logs {
       return Map.of();
     }
     if (stream == null) {
-      stream = new Fetcher(cluster.newConsumer(STREAM));
+      stream = new Fetcher(cluster.newConsumer(streamTuning));
     }
     Fetcher fetcher = stream;
     awaitWakeup(Duration.ZERO);

@@ -19,7 +19,7 @@ final class Pump {
   /**
    * Where no commit is waiting, WAL gathers for this long: a write for each would slow the server.
    */
-  private static final Duration LINGER = Duration.ofMillis(20);
+  private static final Duration LINGER = Duration.ofMillis(100);
 
   private static final Duration REPORT_INTERVAL = Duration.ofSeconds(10);
 
