@@ -57,7 +57,7 @@ public record LogRecord(
 
   @Override
   public int hashCode() {
-    return Objects.hash(offset, timestamp, Arrays.hashCode(value));
+    return Objects.hash(offset, timestamp, Arrays.hashCode(key), headers, Arrays.hashCode(value));
   }
 
   /** Leaves out the content, which is the user's and does not belong in logs. */

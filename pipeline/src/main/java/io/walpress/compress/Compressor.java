@@ -74,9 +74,10 @@ public final class Compressor implements AutoCloseable {
       keepToBudget(stream);
     } else if (input instanceof Input.Start start) {
       Settings settings = config.settings().withFramesBelow(start.frameLimitBytes());
+      long topicId = start.mark().topicId();
       replace(
           new Stream(
-              start.partition(), settings, start.topicId(), start.offset(), start.maxTime()));
+              start.partition(), settings, topicId, start.mark().offset(), start.mark().maxTime()));
     } else if (input instanceof Input.Expired expired) {
       Stream old = requireNonNull(streams.get(expired.partition()));
       old.writer.endSpan();

@@ -1,5 +1,6 @@
 package io.walpress.compress;
 
+import io.walpress.catalog.Mark;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.LogRecord;
 import java.util.List;
@@ -9,14 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** What the compressor is told, in order. */
 public sealed interface Input {
   /**
-   * The partition's records will now come from that offset on. What is pending is dropped.
+   * The partition's records will now come from the mark on. What is pending is dropped.
    *
-   * @param maxTime no earlier record has a higher timestamp
    * @param frameLimitBytes the largest frame that its compressed topic takes
    */
-  record Start(
-      TopicPartition partition, long topicId, long offset, long maxTime, int frameLimitBytes)
-      implements Input {}
+  record Start(TopicPartition partition, Mark mark, int frameLimitBytes) implements Input {}
 
   /** The partition's next records. Offsets below {@code nextOffset} without one are holes. */
   record Records(TopicPartition partition, List<LogRecord> records, long nextOffset)

@@ -57,8 +57,8 @@ public final class RawFeed {
     acceptFetched();
     for (Input input = told.poll(); input != null; input = told.poll()) {
       if (input instanceof Input.Start start) {
-        positions.put(start.partition(), start.offset());
-        topicIds.put(start.partition(), start.topicId());
+        positions.put(start.partition(), start.mark().offset());
+        topicIds.put(start.partition(), start.mark().topicId());
       }
       ready.add(input);
     }

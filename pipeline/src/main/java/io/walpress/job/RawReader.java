@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A task's source. The feed, the keeper and the trainer of its partitions run on threads of their
- * own. Its checkpoints say which partitions it has, but not where it was: it starts at the mark.
+ * own. Its checkpoints say which partitions it has, but not where it was: it always starts at the
+ * mark.
  */
 final class RawReader implements SourceReader<Input, KafkaPartitionSplit> {
   private static final Duration WAIT = Duration.ofMillis(100);

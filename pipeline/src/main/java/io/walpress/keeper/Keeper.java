@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reads back the frames of a task's partitions, moves their marks, and tells the compressor where
- * to start: never past the mark. A keeper that Flink has given up on may go on beside its
- * successor, since all that either publishes is true.
+ * to start: always at the mark. A keeper that Flink has given up on may go on beside its successor,
+ * since all that either publishes is true.
  *
  * <p>One thread calls {@link #step}; any may call {@link #adopt}, {@link #report} and {@link
  * #reportShrunk}.
@@ -202,20 +202,14 @@ public final class Keeper implements AutoCloseable {
   }
 
   private void start(KeptTopic topic, KeptPartition partition, LogReader frames) {
-    Seam.Finding finding = new Seam(frames, partition.name).check(partition.mark());
-    if (finding instanceof Seam.Shrunk) {
+    Seam seam = new Seam(frames, partition.name, partition.mark());
+    seam.checkFrames();
+    if (seam.rawHasShrunk()) {
       topic.drop(partition.name);
       reportShrunk(partition.name, partition.mark().offset());
-      return;
+    } else {
+      topic.start(partition);
     }
-    if (finding instanceof Seam.FramesLost lost) {
-      LOG.error(
-          "{}; compressing again from offset {}. Run 'walpress verify' to check the rest",
-          lost.cause().getMessage(),
-          lost.offset());
-      partition.lostOffset = lost.offset();
-    }
-    topic.start(partition);
   }
 
   /** Returns the largest frame that they take. */

@@ -19,9 +19,6 @@ final class KeptPartition {
   /** The raw records below this are known to be deleted. */
   long deletedOffset;
 
-  /** The frames from this offset to the mark were found lost, and the mark has not moved since. */
-  long lostOffset = Long.MAX_VALUE;
-
   private long movedTime;
   private int rewinds;
 
@@ -38,13 +35,7 @@ final class KeptPartition {
     return progress.from();
   }
 
-  /** Where compression starts, and so the first raw record that is still needed. */
-  long resumeOffset() {
-    return Math.min(lostOffset, mark().offset());
-  }
-
   void published(Mark mark, long now) {
-    lostOffset = Long.MAX_VALUE;
     progress = new Progress(mark);
     movedTime = now;
     rewinds = 0;

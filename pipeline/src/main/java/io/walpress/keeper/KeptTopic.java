@@ -98,14 +98,19 @@ final class KeptTopic {
     reader.seek(name, mark.offset());
   }
 
-  /** Where untrimmed frames begin, if they have outlived their marks; else where raw records do. */
+  /** Where raw records begin, or frames that have outlived their marks; but not below a trim. */
   private Mark origin(TopicPartition name, long topicId) {
     Frame first = log.frames(name.partition()).firstHead();
-    long trimmed = log.catalog().trim(name.partition()).startOffset();
     FrameHeader.Head head = first == null ? null : first.header().head();
-    return first == null || head == null
-        ? Mark.atOrigin(topicId, logs.range(name).start())
-        : Mark.atOrigin(head.topicId(), Math.max(trimmed, first.header().firstOffset()));
+    long start = logs.range(name).start();
+    if (first != null && head != null && head.topicId() != topicId) {
+      return Mark.atOrigin(head.topicId(), first.header().firstOffset());
+    }
+    if (first != null) {
+      start = Math.min(start, first.header().firstOffset());
+    }
+    return Mark.atOrigin(
+        topicId, Math.max(start, log.catalog().trim(name.partition()).startOffset()));
   }
 
   void drop(TopicPartition name) {
@@ -154,7 +159,7 @@ final class KeptTopic {
         LOG.warn(
             "{}: frames from offset {} are missing or damaged; compressing again from there",
             partition.name,
-            partition.resumeOffset());
+            partition.mark().offset());
         partition.rewound(now);
         start(partition);
       }
@@ -163,14 +168,7 @@ final class KeptTopic {
 
   void start(KeptPartition partition) {
     partition.started = true;
-    Mark mark = partition.mark();
-    compressor.accept(
-        new Input.Start(
-            partition.name,
-            mark.topicId(),
-            partition.resumeOffset(),
-            mark.maxTime(),
-            partition.frameLimitBytes));
+    compressor.accept(new Input.Start(partition.name, partition.mark(), partition.frameLimitBytes));
   }
 
   /** Tells the compressor if the topic's dictionary has changed. */
@@ -194,8 +192,7 @@ final class KeptTopic {
   Map<TopicPartition, Long> deletable(long now) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (KeptPartition partition : partitions.values()) {
-      long passed = partition.mark().passedBy(now - config.keepRaw().toMillis());
-      long offset = Math.min(passed, partition.resumeOffset());
+      long offset = partition.mark().passedBy(now - config.keepRaw().toMillis());
       long topicId = partition.mark().topicId();
       // Until it has started, its seam is unchecked.
       if (partition.started

@@ -28,6 +28,7 @@ final class Progress {
   private final Map<Long, Long> headEnds = new HashMap<>();
   private Mark.Totals totals;
   private long offset;
+  private long endPosition;
   private long maxTime;
 
   Progress(Mark from) {
@@ -35,6 +36,7 @@ final class Progress {
     this.extents = new WalExtents(from.openExtents());
     this.totals = from.totals();
     this.offset = from.offset();
+    this.endPosition = from.endPosition();
     this.maxTime = from.maxTime();
   }
 
@@ -62,6 +64,7 @@ final class Progress {
     chunk.records().forEach(extents::add);
     closedExtents.addAll(extents.takeClosed());
     offset = chunk.nextOffset();
+    endPosition = Math.max(endPosition, frame.position() + 1);
     maxTime = Math.max(maxTime, frame.header().maxTime());
     if (frame.position() - head.position() != frame.header().number()) {
       headEnds.put(head.position(), offset);
@@ -110,6 +113,13 @@ final class Progress {
     }
     history.add(new Mark.Passed(offset, now));
     return new Mark(
-        from.topicId(), from.origin(), offset, maxTime, totals, extents.open(), history);
+        from.topicId(),
+        from.origin(),
+        offset,
+        endPosition,
+        maxTime,
+        totals,
+        extents.open(),
+        history);
   }
 }

@@ -1,10 +1,8 @@
 package io.walpress.keeper;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Mark;
-import io.walpress.frame.Frame;
+import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.OutsideLogException;
@@ -12,25 +10,18 @@ import io.walpress.seek.Scan;
 import io.walpress.seek.StoredLog;
 import io.walpress.seek.UnreadableException;
 import io.walpress.topics.Logs;
+import io.walpress.topics.TopicNames;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Finds out whether Kafka has lost the end of a partition's raw records or frames while no job was
- * looking. Either loss shows in the last raw record below the mark, which the frames then lack. For
- * one thread at a time.
+ * Finds out whether Kafka has lost the end of a partition's frames or raw records, below its mark,
+ * while no job was looking. For one thread at a time.
  */
 final class Seam {
-  sealed interface Finding {}
-
-  /** The frames hold that record, or there is none to compare. */
-  record Sound() implements Finding {}
-
-  /** The raw partition has lost records below the mark, and may have others in their place. */
-  record Shrunk() implements Finding {}
-
-  /** Frames below the mark are lost, and the raw records from that offset on can replace them. */
-  record FramesLost(long offset, UnreadableException cause) implements Finding {}
+  private static final Logger LOG = LoggerFactory.getLogger(Seam.class);
 
   /** Stands for a record, which may be too large to hold twice. */
   private record Witness(long offset, int hash) {
@@ -43,42 +34,51 @@ final class Seam {
   private final Logs logs;
   private final StoredLog log;
   private final TopicPartition partition;
+  private final Mark mark;
 
   /** Takes a reader of frames alone, which is reading no partition. */
-  Seam(LogReader frames, TopicPartition partition) {
+  Seam(LogReader frames, TopicPartition partition, Mark mark) {
     this.frames = frames;
     this.logs = frames.logs();
     this.log = frames.log(partition.topic());
     this.partition = partition;
+    this.mark = mark;
   }
 
-  Finding check(Mark mark) {
+  void checkFrames() {
+    TopicPartition compressed = TopicNames.compressed(partition);
+    if (mark.endPosition() > 0 && logs.range(compressed).end() < mark.endPosition()) {
+      throw new WalpressException(
+          ("%s has lost frames that the mark had passed; to have them written again, remove the entries"
+                  + " %s... from %s (see 'Frames are lost' in docs/operations.md)")
+              .formatted(compressed, Mark.KIND.key(partition.partition()), log.catalog().table()));
+    }
+  }
+
+  /** If it has grown again since, its last record below the mark is not the one in the frames. */
+  boolean rawHasShrunk() {
     Logs.Range raw = logs.range(partition);
     if (raw.end() < mark.offset()) {
-      return new Shrunk();
+      return true;
     }
-    long floor = Math.max(raw.start(), mark.origin());
-    if (floor >= mark.offset()) {
-      return new Sound();
+    Witness witness = lastRaw(Math.max(raw.start(), mark.origin()), mark.offset());
+    if (witness == null) {
+      return false;
     }
-    Catalog catalog = log.catalog().refresh();
-    Long reused = catalog.table().get(Catalog.REUSED, partition.partition());
-    floor = Math.max(floor, requireNonNullElse(reused, 0L));
-    floor = Math.max(floor, catalog.trim(partition.partition()).startOffset());
-    Witness witness = lastRaw(floor, mark.offset());
-    return witness == null ? new Sound() : compare(witness, floor);
+    Long reused = log.catalog().refresh().table().get(Catalog.REUSED, partition.partition());
+    return (reused == null || witness.offset() >= reused) && framesContradict(witness);
   }
 
-  private Finding compare(Witness witness, long floor) {
+  private boolean framesContradict(Witness witness) {
     try (Scan scan = new Scan(frames, partition, witness.offset(), witness.offset() + 1)) {
       LogRecord stored = scan.next();
-      return stored != null && Witness.of(stored).equals(witness) ? new Sound() : new Shrunk();
-    } catch (OutsideLogException trimmedMeanwhile) {
-      return new Sound();
+      // A user's topic may be compacted, and a new leader may have what the last had dropped.
+      return stored == null ? log.ownsRawTopic() : !Witness.of(stored).equals(witness);
+    } catch (OutsideLogException trimmed) {
+      return false;
     } catch (UnreadableException e) {
-      Frame last = log.frames(partition.partition()).last();
-      long lastSpan = last == null ? floor : last.header().spanFirstOffset();
-      return new FramesLost(Math.max(floor, Math.min(lastSpan, witness.offset())), e);
+      LOG.error("{}; see 'Frames are lost' in docs/operations.md", e.getMessage());
+      return false;
     }
   }
 

@@ -2,6 +2,7 @@ package io.walpress.compress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.walpress.catalog.Mark;
 import io.walpress.codec.text.EventSamples;
 import io.walpress.frame.Frame;
 import io.walpress.frame.LogRecord;
@@ -78,7 +79,7 @@ class CompressorTest {
     TopicPartition partition = new TopicPartition("log", number);
     if (written.putIfAbsent(number, new ArrayList<>()) == null) {
       frames.put(number, new ArrayList<>());
-      compressor.accept(new Input.Start(partition, 1, 0, -1, Frame.MAX_BYTES));
+      compressor.accept(new Input.Start(partition, Mark.atOrigin(1, 0), Frame.MAX_BYTES));
     }
     List<LogRecord> records = TestEvents.next(events, written.get(number).size(), bytes);
     written.get(number).addAll(records);

@@ -3,6 +3,8 @@ package io.walpress.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.walpress.catalog.Catalog;
+import io.walpress.catalog.Mark;
+import io.walpress.catalog.Table;
 import io.walpress.embedded.EmbeddedKafka;
 import io.walpress.frame.LogRecord;
 import io.walpress.frame.TestLogs;
@@ -57,16 +59,25 @@ class LostWritesTest {
         LogReader reader = new LogReader(logs)) {
       produce(400);
       List<LogRecord> written = TestKafka.readAll(logs, LOSES_FRAMES);
-      Catalog catalog = new Catalog(logs, LOSES_RECORDS.topic());
       try (EmbeddedJob unused = startJob("0")) {
-        TestJobs.until(() -> catalog.refresh().problem(0) != null);
-        TestJobs.awaitRawDeleted(cluster, LOSES_FRAMES);
+        assertThat(awaitProblem(logs, LOSES_RECORDS)).contains("has shrunk", "offset 300");
+        assertThat(awaitProblem(logs, LOSES_FRAMES)).contains("has lost frames");
       }
 
-      assertThat(catalog.problem(0)).contains("has shrunk", "offset 300");
-      assertThat(logs.range(LOSES_RECORDS).start()).isZero();
+      Table entries = new Catalog(logs, LOSES_FRAMES.topic()).refresh().table();
+      entries.keys(Mark.KIND, 0).forEach(key -> entries.update().remove(key).commit());
+      try (EmbeddedJob unused = startJob("0")) {
+        TestJobs.awaitRawDeleted(cluster, LOSES_FRAMES);
+      }
       assertThat(TestJobs.replay(reader, LOSES_FRAMES, 0)).hasSize(700).isEqualTo(written);
+      assertThat(logs.range(LOSES_RECORDS).start()).isZero();
     }
+  }
+
+  private static String awaitProblem(KafkaLogs logs, TopicPartition partition) {
+    Catalog catalog = new Catalog(logs, partition.topic());
+    TestJobs.until(() -> catalog.refresh().problem(0) != null);
+    return catalog.problem(0);
   }
 
   private EmbeddedJob startJob(String keepRaw) {

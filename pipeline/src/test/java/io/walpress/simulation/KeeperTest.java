@@ -26,7 +26,6 @@ import io.walpress.topics.Logs;
 import io.walpress.topics.TopicNames;
 import io.walpress.topics.UnavailableException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +45,7 @@ class KeeperTest {
   private boolean down;
   private final MemoryKafka kafka = new MemoryKafka(random, 1, this::failIfDown);
   private final MemoryKafka.Partition raw = kafka.partition(RAW);
+  private final MemoryKafka.Partition frames = kafka.partition(TopicNames.compressed(RAW));
   private final EventSamples events = new EventSamples(EventSamples.Kind.ACCESS_LOG, 1);
   private String badSetting;
   private int checks;
@@ -115,28 +115,49 @@ class KeeperTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 5, Integer.MAX_VALUE})
-  void lastFramesThatKafkaLostWhileTheJobWasDownAreWrittenAgain(int lostFrames) {
+  @ValueSource(ints = {1, 5, Integer.MAX_VALUE})
+  void lossOfTheLastFramesStopsThePartitionUntilItsMarksAreRemoved(int lostFrames) {
     produce(30);
-    List<LogRecord> written = new ArrayList<>(raw.records.values());
     runUntilMark(30);
-    MemoryKafka.Partition frames = kafka.partition(TopicNames.compressed(RAW));
     frames.truncate(Math.max(0, frames.end - lostFrames));
-    restartAnHourLater();
-    run(20);
     produce(5);
-    written.addAll(raw.records.tailMap(30L).values());
+    List<LogRecord> written = List.copyOf(raw.records.values());
+    restartAnHourLater();
     run(100);
+    assertThat(catalog().problem(0)).contains("has lost frames", "mark/0/");
+    assertThat(raw.start).isZero();
 
+    removeMarks();
+    restart();
+    run(100);
+    assertThat(catalog().problem(0)).isNull();
     assertFramesAloneHold(written);
   }
 
   @Test
-  void holeBelowTheMarkIsFilledOnceTheMarksAreRemoved() {
+  void lossOfFramesDoesNotHideALossOfRawRecords() {
+    produce(30);
+    runUntilMark(30);
+    frames.truncate(frames.end - 2);
+    raw.truncate(10);
+    produce(30);
+    restartAnHourLater();
+    run(100);
+    removeMarks();
+    restart();
+    run(100);
+
+    assertThat(catalog().problem(0)).contains("has shrunk");
+    assertThat(raw.start).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 3})
+  void holeBelowTheMarkIsFilledOnceTheMarksAreRemoved(long position) {
     produce(30);
     List<LogRecord> written = List.copyOf(raw.records.values());
     runUntilMark(30);
-    kafka.partition(TopicNames.compressed(RAW)).records.remove(3L);
+    frames.records.remove(position);
     removeMarks();
     restartAnHourLater();
     run(100);

@@ -21,8 +21,8 @@ public final class Catalog {
       new EntryKind<>("shrunk", (offset, out) -> out.putVarint(offset), ByteReader::getVarint);
 
   /**
-   * Below this offset, the raw partition's records are known not to be those of the frames. Named
-   * by partition. It outlives {@link #SHRUNK}, so that one loss is reported once.
+   * Below this offset, the raw partition's records may differ from those in the frames. Named by
+   * partition. It outlives {@link #SHRUNK}, so that one loss is reported once.
    */
   public static final EntryKind<Long> REUSED =
       new EntryKind<>("reused", SHRUNK.writer(), SHRUNK.reader());

@@ -11,6 +11,7 @@ import java.util.List;
  * @param origin where the raw partition began when it was first compressed
  * @param offset every frame below it has been read back, decoded and found contiguous, but for
  *     recorded {@link Gap}s
+ * @param endPosition all those frames lie below this position
  * @param maxTime the highest timestamp below the mark, or -1
  * @param openExtents the WAL below the mark that no closed extent holds
  * @param history where the mark stood at some earlier times, oldest first, and last where it stands
@@ -19,6 +20,7 @@ public record Mark(
     long topicId,
     long origin,
     long offset,
+    long endPosition,
     long maxTime,
     Totals totals,
     List<WalExtent> openExtents,
@@ -44,7 +46,7 @@ public record Mark(
   public record Passed(long offset, long time) {}
 
   public static Mark atOrigin(long topicId, long origin) {
-    return new Mark(topicId, origin, origin, -1, Totals.NONE, List.of(), List.of());
+    return new Mark(topicId, origin, origin, 0, -1, Totals.NONE, List.of(), List.of());
   }
 
   /**
@@ -68,6 +70,7 @@ public record Mark(
     out.putLong(topicId);
     out.putVarint(origin);
     out.putVarint(offset);
+    out.putVarint(endPosition);
     out.putSignedVarint(maxTime);
     out.putVarint(totals.records());
     out.putVarint(totals.rawBytes());
@@ -86,6 +89,7 @@ public record Mark(
   private static Mark read(ByteReader in) {
     return new Mark(
         in.getLong(),
+        in.getVarint(),
         in.getVarint(),
         in.getVarint(),
         in.getSignedVarint(),

@@ -71,8 +71,8 @@ public final class KafkaLogs implements Logs {
   }
 
   /**
-   * Logs whose {@link #poll} lets a trickle gather for a tenth of a second. That spares the broker a
-   * fetch for each write.
+   * Logs whose {@link #poll} lets a trickle gather for a tenth of a second. That spares the broker
+   * a fetch for each write.
    */
   public static KafkaLogs gathering(Cluster cluster) {
     KafkaLogs logs = new KafkaLogs(cluster);
