@@ -6,6 +6,7 @@ import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
 import io.walpress.codec.wal.rows.Table.Kind;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -34,6 +35,9 @@ public final class Tables {
   /** By the first number that each reserved, the owners' names. */
   private final NavigableMap<Integer, Integer> owners = new TreeMap<>();
 
+  /** By number, a dictionary's tables until their first use, which shows what shape they need. */
+  private final Map<Integer, Table> restored = new HashMap<>();
+
   private int numbers;
   private int words;
 
@@ -42,6 +46,7 @@ public final class Tables {
     Arrays.fill(tables, 0, numbers, null);
     numbers = 0;
     owners.clear();
+    restored.clear();
     nameOwner(0);
     words = RowCoder.CONTEXT_WORDS;
   }
@@ -87,7 +92,16 @@ public final class Tables {
 
   private Table get(int number, Kind kind, int maxHeadBytes) {
     Table table = tables[number];
-    return table != null ? table : create(number, kind, maxHeadBytes);
+    return table != null ? table : firstUse(number, kind, maxHeadBytes);
+  }
+
+  private Table firstUse(int number, Kind kind, int maxHeadBytes) {
+    Table table = restored.remove(number);
+    if (table == null || table.kind != kind || table.maxHeadBytes != maxHeadBytes) {
+      table = create(number, kind, maxHeadBytes);
+    }
+    tables[number] = table;
+    return table;
   }
 
   private Table create(int number, Kind kind, int maxHeadBytes) {
@@ -96,7 +110,6 @@ public final class Tables {
     Table table = new Table(name, kind, maxHeadBytes, words);
     Arrays.fill(state, words, words + table.words(), 0);
     words += table.words();
-    tables[number] = table;
     return table;
   }
 
@@ -128,7 +141,13 @@ public final class Tables {
     Kind[] kinds = Kind.values();
     for (int number = -1, step; (step = bits.getSmall(numbers - 1 - number)) > 0; ) {
       number += step;
-      Table table = get(number, kinds[bits.getSmall(kinds.length - 1)], bits.getSmall(MARGIN));
+      Kind kind = kinds[bits.getSmall(kinds.length - 1)];
+      int maxHeadBytes = bits.getSmall(MARGIN);
+      Table table = tables[number];
+      if (table == null) {
+        table = create(number, kind, maxHeadBytes);
+        restored.put(number, table);
+      }
       table.plan = Plan.read(bits, table);
       for (int word = firstUsedWord(table); word < endOfUsedWords(table); word++) {
         state[word] = bits.getSigned();
