@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.walpress.topics.Cluster;
 import io.walpress.topics.KafkaLogs;
-import io.walpress.topics.TopicSetup;
 import io.walpress.topics.TestKafka;
+import io.walpress.topics.TopicSetup;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -49,7 +49,8 @@ class LocalIT {
           .containsPattern("walpress_bytes_in_total\\{codec=\"\\w+\",.*topic=\"a.b\"} [1-9]")
           .contains("walpress_job_restarts 0");
       try (KafkaLogs logs = new KafkaLogs(Cluster.at("127.0.0.1:" + port))) {
-        assertThat(new TopicSetup(logs).settings("a.b").get("flush.messages").value()).isEqualTo("1");
+        assertThat(new TopicSetup(logs).settings("a.b").get("flush.messages").value())
+            .isEqualTo("1");
       }
       assertThat(listeners(local.pid()))
           .anyMatch(address -> address.endsWith(":%04X".formatted(port)))
