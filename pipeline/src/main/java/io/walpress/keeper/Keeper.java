@@ -202,9 +202,7 @@ public final class Keeper implements AutoCloseable {
   }
 
   private void start(KeptTopic topic, KeptPartition partition, LogReader frames) {
-    Seam seam = new Seam(frames, partition.name, partition.mark());
-    seam.checkFrames();
-    if (seam.rawHasShrunk()) {
+    if (new Seam(frames, partition.name, partition.mark()).rawHasShrunk()) {
       topic.drop(partition.name);
       reportShrunk(partition.name, partition.mark().offset());
     } else {

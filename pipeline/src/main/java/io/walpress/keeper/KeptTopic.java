@@ -13,6 +13,7 @@ import io.walpress.frame.FrameHeader;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
+import io.walpress.topics.TopicNames;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -91,11 +92,22 @@ final class KeptTopic {
                   + " (see 'A raw partition has shrunk' in docs/operations.md)")
               .formatted(readOffset, Catalog.SHRUNK.key(number), catalog.table()));
     }
+    checkFramesReach(name, mark);
     if (catalog.problem(number) != null) {
       catalog.table().update().remove(Catalog.PROBLEM.key(number)).commit();
     }
     partitions.put(number, new KeptPartition(name, mark, frameLimitBytes, now));
     reader.seek(name, mark.offset());
+  }
+
+  private void checkFramesReach(TopicPartition name, Mark mark) {
+    TopicPartition compressed = TopicNames.compressed(name);
+    if (mark.endPosition() > 0 && logs.range(compressed).end() < mark.endPosition()) {
+      throw new WalpressException(
+          ("%s has lost frames that the mark had passed; to have them written again, remove the"
+                  + " entries %s... from %s (see 'Frames are lost' in docs/operations.md)")
+              .formatted(compressed, Mark.KIND.key(name.partition()), log.catalog().table()));
+    }
   }
 
   /** Where raw records begin, or frames that have outlived their marks; but not below a trim. */

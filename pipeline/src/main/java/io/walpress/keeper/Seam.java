@@ -2,7 +2,6 @@ package io.walpress.keeper;
 
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.Mark;
-import io.walpress.codec.WalpressException;
 import io.walpress.frame.LogRecord;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.OutsideLogException;
@@ -10,15 +9,14 @@ import io.walpress.seek.Scan;
 import io.walpress.seek.StoredLog;
 import io.walpress.seek.UnreadableException;
 import io.walpress.topics.Logs;
-import io.walpress.topics.TopicNames;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds out whether Kafka has lost the end of a partition's frames or raw records, below its mark,
- * while no job was looking. For one thread at a time.
+ * Finds out whether Kafka has lost a partition's last raw records below its mark while no job was
+ * looking. For one thread at a time.
  */
 final class Seam {
   private static final Logger LOG = LoggerFactory.getLogger(Seam.class);
@@ -43,16 +41,6 @@ final class Seam {
     this.log = frames.log(partition.topic());
     this.partition = partition;
     this.mark = mark;
-  }
-
-  void checkFrames() {
-    TopicPartition compressed = TopicNames.compressed(partition);
-    if (mark.endPosition() > 0 && logs.range(compressed).end() < mark.endPosition()) {
-      throw new WalpressException(
-          ("%s has lost frames that the mark had passed; to have them written again, remove the entries"
-                  + " %s... from %s (see 'Frames are lost' in docs/operations.md)")
-              .formatted(compressed, Mark.KIND.key(partition.partition()), log.catalog().table()));
-    }
   }
 
   /** If it has grown again since, its last record below the mark is not the one in the frames. */

@@ -123,8 +123,11 @@ class KeeperTest {
     produce(5);
     List<LogRecord> written = List.copyOf(raw.records.values());
     restartAnHourLater();
-    run(100);
-    assertThat(catalog().problem(0)).contains("has lost frames", "mark/0/");
+    run(3);
+    for (int second = 0; second < 100; second++) {
+      run(1);
+      assertThat(catalog().problem(0)).contains("has lost frames", "mark/0/");
+    }
     assertThat(raw.start).isZero();
 
     removeMarks();
