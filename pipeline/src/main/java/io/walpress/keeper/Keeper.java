@@ -11,6 +11,7 @@ import io.walpress.codec.TooNewException;
 import io.walpress.codec.WalpressException;
 import io.walpress.compress.Input;
 import io.walpress.seek.Chunk;
+import io.walpress.seek.FramesGoneException;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.OutsideLogException;
 import io.walpress.seek.PartitionException;
@@ -219,6 +220,10 @@ public final class Keeper implements AutoCloseable {
 
   private void deleteRaw(KeptTopic topic, long now) {
     Map<TopicPartition, Long> offsets = topic.deletable(now);
+    offsets
+        .keySet()
+        .removeIf(
+            name -> !attempt(List.of(name), () -> topic.checkLastFrame(name, kept(name).mark())));
     if (!offsets.isEmpty()
         && (now - topic.checkedTime < CHECK_MILLIS
             || attempt(topic.names(), () -> checkCompanions(topic)))) {
@@ -257,8 +262,10 @@ public final class Keeper implements AutoCloseable {
     KeptTopic topic = requireNonNull(topics.get(partition.topic()));
     Progress progress = kept(partition).progress;
     Mark highest = topic.log().catalog().mark(partition.partition());
-    if (highest != null && highest.offset() > progress.offset()) {
-      // Another keeper is further on, and what it has passed may be trimmed or withdrawn since.
+    if (failure instanceof FramesGoneException
+        || (highest != null && highest.offset() > progress.offset())) {
+      // Frames that it had read may be lost. Or another keeper is further on, and what that has
+      // passed may be trimmed or withdrawn since.
       topic.drop(partition);
       adopt(partition);
     } else if (failure instanceof UnreadableException loss) {

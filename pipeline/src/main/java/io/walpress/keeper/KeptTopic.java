@@ -10,6 +10,7 @@ import io.walpress.compress.RawFeed;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Frame;
 import io.walpress.frame.FrameHeader;
+import io.walpress.seek.FrameLog;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
@@ -92,7 +93,7 @@ final class KeptTopic {
                   + " (see 'A raw partition has shrunk' in docs/operations.md)")
               .formatted(readOffset, Catalog.SHRUNK.key(number), catalog.table()));
     }
-    checkFramesReach(name, mark);
+    checkLastFrame(name, mark);
     if (catalog.problem(number) != null) {
       catalog.table().update().remove(Catalog.PROBLEM.key(number)).commit();
     }
@@ -100,13 +101,23 @@ final class KeptTopic {
     reader.seek(name, mark.offset());
   }
 
-  private void checkFramesReach(TopicPartition name, Mark mark) {
-    TopicPartition compressed = TopicNames.compressed(name);
-    if (mark.endPosition() > 0 && logs.range(compressed).end() < mark.endPosition()) {
+  /** Kafka loses only a partition's last records, so the mark's last frame vouches for the rest. */
+  void checkLastFrame(TopicPartition name, Mark mark) {
+    Mark.LastFrame last = mark.lastFrame();
+    if (last.equals(Mark.LastFrame.NONE)) {
+      return;
+    }
+    FrameLog frames = log.frames(name.partition());
+    Frame found = frames.at(last.position());
+    if (frames.end() <= last.position()
+        || (found != null && !Mark.LastFrame.of(found).equals(last))) {
       throw new WalpressException(
           ("%s has lost frames that the mark had passed; to have them written again, remove the"
                   + " entries %s... from %s (see 'Frames are lost' in docs/operations.md)")
-              .formatted(compressed, Mark.KIND.key(name.partition()), log.catalog().table()));
+              .formatted(
+                  TopicNames.compressed(name),
+                  Mark.KIND.key(name.partition()),
+                  log.catalog().table()));
     }
   }
 

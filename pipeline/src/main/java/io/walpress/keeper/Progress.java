@@ -28,7 +28,7 @@ final class Progress {
   private final Map<Long, Long> headEnds = new HashMap<>();
   private Mark.Totals totals;
   private long offset;
-  private long endPosition;
+  private Mark.LastFrame lastFrame;
   private long maxTime;
 
   Progress(Mark from) {
@@ -36,7 +36,7 @@ final class Progress {
     this.extents = new WalExtents(from.openExtents());
     this.totals = from.totals();
     this.offset = from.offset();
-    this.endPosition = from.endPosition();
+    this.lastFrame = from.lastFrame();
     this.maxTime = from.maxTime();
   }
 
@@ -64,7 +64,9 @@ final class Progress {
     chunk.records().forEach(extents::add);
     closedExtents.addAll(extents.takeClosed());
     offset = chunk.nextOffset();
-    endPosition = Math.max(endPosition, frame.position() + 1);
+    if (frame.position() > lastFrame.position()) {
+      lastFrame = Mark.LastFrame.of(frame);
+    }
     maxTime = Math.max(maxTime, frame.header().maxTime());
     if (frame.position() - head.position() != frame.header().number()) {
       headEnds.put(head.position(), offset);
@@ -113,13 +115,6 @@ final class Progress {
     }
     history.add(new Mark.Passed(offset, now));
     return new Mark(
-        from.topicId(),
-        from.origin(),
-        offset,
-        endPosition,
-        maxTime,
-        totals,
-        extents.open(),
-        history);
+        from.topicId(), from.origin(), offset, lastFrame, maxTime, totals, extents.open(), history);
   }
 }

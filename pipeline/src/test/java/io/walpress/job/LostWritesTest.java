@@ -19,13 +19,14 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real broker comes back without its last writes, and producers get there before the job. */
+/** A real broker comes back without its last writes, and others get there before the job. */
 class LostWritesTest {
   private static final TopicPartition LOSES_RECORDS = new TopicPartition("records", 0);
   private static final TopicPartition LOSES_FRAMES = new TopicPartition("frames", 0);
@@ -51,8 +52,6 @@ class LostWritesTest {
     }
     loseLastThird(LOSES_RECORDS);
     loseLastThird(TopicNames.compressed(LOSES_FRAMES));
-    Files.delete(data.resolve("log/.kafka_cleanshutdown"));
-    Files.delete(data.resolve("log/recovery-point-offset-checkpoint"));
 
     try (EmbeddedKafka unusedBroker = EmbeddedKafka.start(data, port);
         KafkaLogs logs = new KafkaLogs(cluster);
@@ -71,6 +70,39 @@ class LostWritesTest {
       }
       assertThat(TestJobs.replay(reader, LOSES_FRAMES, 0)).hasSize(700).isEqualTo(written);
       assertThat(logs.range(LOSES_RECORDS).start()).isZero();
+    }
+  }
+
+  @Test
+  void runningJobFindsLostFramesThatOthersHaveReplaced() throws IOException {
+    TopicPartition compressed = TopicNames.compressed(LOSES_FRAMES);
+    EmbeddedKafka first = EmbeddedKafka.start(data, 0);
+    cluster = Cluster.at(first.bootstrapServer());
+    try (KafkaLogs logs = new KafkaLogs(cluster)) {
+      new TopicSetup(logs).createIfMissing(LOSES_RECORDS.topic(), 1);
+      new TopicSetup(logs).createIfMissing(LOSES_FRAMES.topic(), 1);
+      produce(300);
+      try (EmbeddedJob unused = startJob("1h")) {
+        List<LogRecord> frames;
+        try (first) {
+          TestJobs.awaitMark(cluster, LOSES_FRAMES);
+          frames = TestKafka.readAll(logs, compressed);
+        }
+        loseLastThird(compressed);
+        // On another port, so that the partition has regrown before the job sees it.
+        try (EmbeddedKafka hidden = EmbeddedKafka.start(data, 0)) {
+          TestKafka.produce(
+              Cluster.at(hidden.bootstrapServer()),
+              compressed,
+              Collections.nCopies(frames.size(), frames.get(0)));
+        }
+
+        try (EmbeddedKafka unusedBroker = EmbeddedKafka.start(data, first.port())) {
+          produce(400);
+          assertThat(awaitProblem(logs, LOSES_FRAMES)).contains("has lost frames");
+          TestJobs.awaitMark(cluster, LOSES_RECORDS);
+        }
+      }
     }
   }
 
@@ -97,5 +129,7 @@ class LostWritesTest {
     try (FileChannel file = FileChannel.open(log, StandardOpenOption.WRITE)) {
       file.truncate(file.size() * 2 / 3);
     }
+    Files.deleteIfExists(data.resolve("log/.kafka_cleanshutdown"));
+    Files.deleteIfExists(data.resolve("log/recovery-point-offset-checkpoint"));
   }
 }

@@ -49,6 +49,7 @@ class KeeperTest {
   private final EventSamples events = new EventSamples(EventSamples.Kind.ACCESS_LOG, 1);
   private String badSetting;
   private int checks;
+  private Duration keepRaw = Duration.ofSeconds(5);
   private Task task = newTask();
 
   @BeforeEach
@@ -123,6 +124,66 @@ class KeeperTest {
     produce(5);
     List<LogRecord> written = List.copyOf(raw.records.values());
     restartAnHourLater();
+
+    assertStoppedUntilItsMarksAreRemoved(written);
+  }
+
+  @Test
+  void lossOfFramesIsFoundAfterOthersHaveTakenTheirPlaces() {
+    produce(30);
+    runUntilMark(30);
+    List<LogRecord> written = List.copyOf(raw.records.values());
+    replaceLastFrames();
+    restartAnHourLater();
+
+    assertStoppedUntilItsMarksAreRemoved(written);
+  }
+
+  @Test
+  void lossOfFramesUnderARunningJobStopsThePartition() {
+    produce(30);
+    runUntilMarkWithinGrace(30);
+    frames.truncate(frames.end - 2);
+    task.keep();
+    produce(30);
+
+    assertStoppedUntilItsMarksAreRemoved(List.copyOf(raw.records.values()));
+  }
+
+  @Test
+  void lossOfFramesThatKafkaDoesNotReportIsFoundBeforeRawRecordsAreDeleted() {
+    produce(30);
+    List<LogRecord> written = List.copyOf(raw.records.values());
+    runUntilMarkWithinGrace(30);
+    replaceLastFrames();
+    kafka.now += Duration.ofHours(1).toMillis();
+
+    assertStoppedUntilItsMarksAreRemoved(written);
+  }
+
+  @Test
+  void lossOfFramesThatNoMarkHasPassedIsMadeGood() {
+    run(3);
+    produce(30);
+    List<LogRecord> written = List.copyOf(raw.records.values());
+    kafka.refusesPuts = true;
+    run(5);
+    frames.truncate(frames.end - 2);
+    task.keep();
+    kafka.refusesPuts = false;
+    run(100);
+
+    assertThat(catalog().problem(0)).isNull();
+    assertFramesAloneHold(written);
+  }
+
+  private void replaceLastFrames() {
+    frames.truncate(frames.end - 2);
+    frames.append(null, frames.records.get(0L).value());
+    frames.append(null, frames.records.get(1L).value());
+  }
+
+  private void assertStoppedUntilItsMarksAreRemoved(List<LogRecord> written) {
     run(3);
     for (int second = 0; second < 100; second++) {
       run(1);
@@ -372,6 +433,13 @@ class KeeperTest {
     raw.records.putAll(records);
   }
 
+  private void runUntilMarkWithinGrace(long offset) {
+    keepRaw = Duration.ofMinutes(1);
+    restart();
+    run(20);
+    assertThat(catalog().mark(0).offset()).isEqualTo(offset);
+  }
+
   private void removeMarks() {
     Table table = catalog().table();
     table.keys(Mark.KIND, 0).forEach(key -> table.update().remove(key).commit());
@@ -388,7 +456,7 @@ class KeeperTest {
   }
 
   private Task newTask() {
-    return new Task(kafka, random, List.of(RAW), this::checkCompanions, problem -> {});
+    return new Task(kafka, random, List.of(RAW), keepRaw, this::checkCompanions, problem -> {});
   }
 
   private void checkCompanions() {

@@ -161,7 +161,8 @@ final class Schedule implements AutoCloseable {
   }
 
   private void restart() {
-    tasks.add(new Task(kafka, random, partitions, () -> {}, Assertions::fail));
+    Duration keepRaw = Duration.ofSeconds(random.nextBoolean() ? 0 : 5);
+    tasks.add(new Task(kafka, random, partitions, keepRaw, () -> {}, Assertions::fail));
   }
 
   private void crash(Task task) {

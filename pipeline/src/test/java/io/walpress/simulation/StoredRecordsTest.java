@@ -77,7 +77,7 @@ class StoredRecordsTest {
                 77,
                 5,
                 9000,
-                140,
+                new Mark.LastFrame(139, 0x1c291ca3, 9),
                 TIME,
                 new Mark.Totals(8000, 700_000, 60_000, 30),
                 List.of(new WalExtent(2, 5 * MIB + 16, 5 * MIB + 316, 9000, List.of(8990L))),

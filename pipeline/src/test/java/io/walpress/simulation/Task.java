@@ -39,6 +39,7 @@ final class Task implements AutoCloseable {
       MemoryKafka kafka,
       Random random,
       List<TopicPartition> partitions,
+      Duration keepRaw,
       Runnable setup,
       Consumer<String> onStop) {
     this.onStop = onStop;
@@ -57,7 +58,6 @@ final class Task implements AutoCloseable {
             random,
             new NoMetrics(),
             (raw, frame) -> sink.add(new Unsent(TopicNames.compressed(raw), frame)));
-    Duration keepRaw = Duration.ofSeconds(random.nextBoolean() ? 0 : 5);
     this.keeper =
         new Keeper(
             new Keeper.Config(keepRaw, Duration.ofSeconds(3), budgetBytes, true),

@@ -141,7 +141,9 @@ final class Cursor implements SpanFollower.Listener, AutoCloseable {
     if (slice == null) {
       return;
     }
-    if (slice.outOfRange()) {
+    if (slice.outOfRange() && mode == ReadMode.LASTING_FRAMES) {
+      failure = new FramesGoneException(partition, position);
+    } else if (slice.outOfRange()) {
       refusedOffset = source == Source.RAW ? nextOffset : UNKNOWN;
       relocate();
     } else if (source == Source.RAW) {

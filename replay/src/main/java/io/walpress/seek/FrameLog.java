@@ -80,8 +80,17 @@ public final class FrameLog {
 
   /** The first frame that passes the test, found by reading all before it. */
   public @Nullable Frame first(Predicate<FrameHeader> test) {
+    return first(start, end, test);
+  }
+
+  /** The frame at that position, unless it is damaged or not there. */
+  public @Nullable Frame at(long position) {
+    return first(position, position + 1, header -> true);
+  }
+
+  private @Nullable Frame first(long from, long to, Predicate<FrameHeader> test) {
     List<Frame> found = new ArrayList<>();
-    scan(start, end, frame -> !(test.test(frame.header()) && found.add(frame)));
+    scan(from, to, frame -> !(test.test(frame.header()) && found.add(frame)));
     return found.isEmpty() ? null : found.get(0);
   }
 

@@ -2,6 +2,7 @@ package io.walpress.catalog;
 
 import io.walpress.codec.ByteReader;
 import io.walpress.codec.Bytes;
+import io.walpress.frame.Frame;
 import java.util.List;
 
 /**
@@ -11,7 +12,7 @@ import java.util.List;
  * @param origin where the raw partition began when it was first compressed
  * @param offset every frame below it has been read back, decoded and found contiguous, but for
  *     recorded {@link Gap}s
- * @param endPosition all those frames lie below this position
+ * @param lastFrame the one of those frames that has the highest position
  * @param maxTime the highest timestamp below the mark, or -1
  * @param openExtents the WAL below the mark that no closed extent holds
  * @param history where the mark stood at some earlier times, oldest first, and last where it stands
@@ -20,7 +21,7 @@ public record Mark(
     long topicId,
     long origin,
     long offset,
-    long endPosition,
+    LastFrame lastFrame,
     long maxTime,
     Totals totals,
     List<WalExtent> openExtents,
@@ -28,6 +29,15 @@ public record Mark(
 
   /** Named by partition, {@link #block} and keeper, so that no keeper overwrites a higher mark. */
   public static final EntryKind<Mark> KIND = new EntryKind<>("mark", Mark::write, Mark::read);
+
+  /** Where a frame lies, and what tells it from another that has taken its place. */
+  public record LastFrame(long position, long spanId, long number) {
+    public static final LastFrame NONE = new LastFrame(-1, 0, 0);
+
+    public static LastFrame of(Frame frame) {
+      return new LastFrame(frame.position(), frame.header().spanId(), frame.header().number());
+    }
+  }
 
   /** What the mark has passed since its origin, trimmed or not. */
   public record Totals(long records, long rawBytes, long storedBytes, long spans) {
@@ -46,7 +56,7 @@ public record Mark(
   public record Passed(long offset, long time) {}
 
   public static Mark atOrigin(long topicId, long origin) {
-    return new Mark(topicId, origin, origin, 0, -1, Totals.NONE, List.of(), List.of());
+    return new Mark(topicId, origin, origin, LastFrame.NONE, -1, Totals.NONE, List.of(), List.of());
   }
 
   /**
@@ -70,7 +80,9 @@ public record Mark(
     out.putLong(topicId);
     out.putVarint(origin);
     out.putVarint(offset);
-    out.putVarint(endPosition);
+    out.putSignedVarint(lastFrame.position());
+    out.putLong(lastFrame.spanId());
+    out.putVarint(lastFrame.number());
     out.putSignedVarint(maxTime);
     out.putVarint(totals.records());
     out.putVarint(totals.rawBytes());
@@ -91,7 +103,7 @@ public record Mark(
         in.getLong(),
         in.getVarint(),
         in.getVarint(),
-        in.getVarint(),
+        new LastFrame(in.getSignedVarint(), in.getLong(), in.getVarint()),
         in.getSignedVarint(),
         new Totals(in.getVarint(), in.getVarint(), in.getVarint(), in.getVarint()),
         EntryKind.getList(in, WalExtent::read),

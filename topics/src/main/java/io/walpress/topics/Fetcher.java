@@ -51,12 +51,14 @@ final class Fetcher implements AutoCloseable {
               });
     } catch (OffsetOutOfRangeException e) {
       for (TopicPartition partition : e.partitions()) {
-        positions.put(partition, UNKNOWN);
+        // While it is assigned, even paused, the consumer would throw for it again.
+        release(partition);
         Long offset = wanted.get(partition);
         if (offset != null) {
           slices.put(partition, Slice.outOfRange(offset));
         }
       }
+      return slices.isEmpty() ? poll(wanted, timeout) : slices;
     }
     return slices;
   }
