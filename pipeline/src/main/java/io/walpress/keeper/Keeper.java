@@ -48,6 +48,9 @@ public final class Keeper implements AutoCloseable {
   private static final long PUBLISH_MILLIS = 500;
   private static final long CHORE_MILLIS = 2000;
 
+  /** Deleting takes one part in this many of the time at most, however slow its checks are. */
+  private static final int DELETE_SPACING = 5;
+
   /** How soon a partition that could not be adopted is tried again. */
   static final long RETRY_MILLIS = 30_000;
 
@@ -81,6 +84,7 @@ public final class Keeper implements AutoCloseable {
   private final Problems problems;
   private long publishTime;
   private long choreTime;
+  private long deleteTime;
 
   /**
    * Starts with no partitions.
@@ -136,7 +140,7 @@ public final class Keeper implements AutoCloseable {
       choreTime = now + CHORE_MILLIS;
       problems.record();
       forEachTopic(KeptTopic::offerDictionary);
-      forEachTopic(topic -> deleteRaw(topic, now));
+      deleteRawIfDue();
     }
     if (now >= publishTime || starting) {
       publishTime = now + PUBLISH_MILLIS;
@@ -218,6 +222,14 @@ public final class Keeper implements AutoCloseable {
     return frameLimitBytes;
   }
 
+  private void deleteRawIfDue() {
+    long now = clock.millis();
+    if (now >= deleteTime) {
+      forEachTopic(topic -> deleteRaw(topic, now));
+      deleteTime = now + (clock.millis() - now) * DELETE_SPACING;
+    }
+  }
+
   private void deleteRaw(KeptTopic topic, long now) {
     Map<TopicPartition, Long> offsets = topic.deletable(now);
     offsets
@@ -248,7 +260,7 @@ public final class Keeper implements AutoCloseable {
     try {
       Chunk chunk = reader.poll(wait);
       if (chunk != null) {
-        kept(chunk.partition()).progress.add(chunk);
+        add(chunk);
       }
       return chunk != null;
     } catch (PartitionException e) {
@@ -257,17 +269,34 @@ public final class Keeper implements AutoCloseable {
     }
   }
 
+  private void add(Chunk chunk) {
+    TopicPartition partition = chunk.partition();
+    KeptTopic topic = topic(partition);
+    attempt(
+        List.of(partition),
+        () -> {
+          if (!topic.add(kept(partition), chunk)) {
+            readopt(partition);
+          }
+        });
+  }
+
+  /** Forgets what was read past the mark, and checks the seam again. */
+  private void readopt(TopicPartition partition) {
+    topic(partition).drop(partition);
+    adopt(partition);
+  }
+
   private void cannotRead(PartitionException failure) {
     TopicPartition partition = failure.partition();
-    KeptTopic topic = requireNonNull(topics.get(partition.topic()));
+    KeptTopic topic = topic(partition);
     Progress progress = kept(partition).progress;
     Mark highest = topic.log().catalog().mark(partition.partition());
     if (failure instanceof FramesGoneException
         || (highest != null && highest.offset() > progress.offset())) {
       // Frames that it had read may be lost. Or another keeper is further on, and what that has
       // passed may be trimmed or withdrawn since.
-      topic.drop(partition);
-      adopt(partition);
+      readopt(partition);
     } else if (failure instanceof UnreadableException loss) {
       LOG.error("{}; the raw topic no longer has them, so this is a gap", loss.getMessage());
       progress.skip(new Gap(loss.firstOffset(), loss.endOffset()));
@@ -281,9 +310,12 @@ public final class Keeper implements AutoCloseable {
     }
   }
 
+  private KeptTopic topic(TopicPartition partition) {
+    return requireNonNull(topics.get(partition.topic()));
+  }
+
   private KeptPartition kept(TopicPartition partition) {
-    return requireNonNull(
-        requireNonNull(topics.get(partition.topic())).partition(partition.partition()));
+    return requireNonNull(topic(partition).partition(partition.partition()));
   }
 
   /** Leaves the partitions alone until they can be adopted again, and says why. */

@@ -1,5 +1,7 @@
 package io.walpress.keeper;
 
+import static java.util.Objects.requireNonNull;
+
 import io.walpress.catalog.Catalog;
 import io.walpress.catalog.DictionaryStore;
 import io.walpress.catalog.Mark;
@@ -10,7 +12,7 @@ import io.walpress.compress.RawFeed;
 import io.walpress.frame.Dictionary;
 import io.walpress.frame.Frame;
 import io.walpress.frame.FrameHeader;
-import io.walpress.seek.FrameLog;
+import io.walpress.seek.Chunk;
 import io.walpress.seek.LogReader;
 import io.walpress.seek.StoredLog;
 import io.walpress.topics.Logs;
@@ -101,16 +103,29 @@ final class KeptTopic {
     reader.seek(name, mark.offset());
   }
 
-  /** Kafka loses only a partition's last records, so the mark's last frame vouches for the rest. */
-  void checkLastFrame(TopicPartition name, Mark mark) {
-    Mark.LastFrame last = mark.lastFrame();
-    if (last.equals(Mark.LastFrame.NONE)) {
-      return;
+  /** Adds what was read back. Returns false instead if Kafka has lost the frames before it. */
+  boolean add(KeptPartition partition, Chunk chunk) {
+    Progress progress = partition.progress;
+    Mark.LastFrame last = progress.lastFrame();
+    try {
+      if (!last.isFollowedBy(requireNonNull(chunk.frame())) && hasLost(partition.name, last)) {
+        return false;
+      }
+    } catch (RuntimeException e) {
+      // The reader is past the chunk.
+      reader.seek(partition.name, progress.offset());
+      throw e;
     }
-    FrameLog frames = log.frames(name.partition());
-    Frame found = frames.at(last.position());
-    if (frames.end() <= last.position()
-        || (found != null && !Mark.LastFrame.of(found).equals(last))) {
+    progress.add(chunk);
+    return true;
+  }
+
+  private boolean hasLost(TopicPartition name, Mark.LastFrame frame) {
+    return !frame.equals(Mark.LastFrame.NONE) && log.frames(name.partition()).hasLost(frame);
+  }
+
+  void checkLastFrame(TopicPartition name, Mark mark) {
+    if (hasLost(name, mark.lastFrame())) {
       throw new WalpressException(
           ("%s has lost frames that the mark had passed; to have them written again, remove the"
                   + " entries %s... from %s (see 'Frames are lost' in docs/operations.md)")

@@ -49,6 +49,10 @@ final class Progress {
     return offset;
   }
 
+  Mark.LastFrame lastFrame() {
+    return lastFrame;
+  }
+
   boolean hasMoved() {
     return offset > from.offset();
   }

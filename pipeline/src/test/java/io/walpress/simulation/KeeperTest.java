@@ -161,6 +161,24 @@ class KeeperTest {
     assertStoppedUntilItsMarksAreRemoved(written);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5})
+  void markDoesNotMoveOnOverALossThatKafkaDoesNotReport(int lostFrames) {
+    produce(30);
+    runUntilMarkWithinGrace(30);
+    long end = frames.end;
+    frames.truncate(end - lostFrames);
+    produce(60);
+    while (frames.end <= end) {
+      task.compress();
+      task.send(0);
+    }
+    run(20);
+
+    assertThat(catalog().mark(0).offset()).isEqualTo(30);
+    assertStoppedUntilItsMarksAreRemoved(List.copyOf(raw.records.values()));
+  }
+
   @Test
   void lossOfFramesThatNoMarkHasPassedIsMadeGood() {
     run(3);

@@ -1,11 +1,13 @@
 package io.walpress.seek;
 
+import io.walpress.catalog.Mark;
 import io.walpress.codec.DamagedException;
 import io.walpress.frame.Frame;
 import io.walpress.frame.FrameHeader;
 import io.walpress.frame.LogRecord;
 import io.walpress.topics.Logs;
 import io.walpress.topics.TopicNames;
+import io.walpress.topics.UnavailableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -80,18 +82,27 @@ public final class FrameLog {
 
   /** The first frame that passes the test, found by reading all before it. */
   public @Nullable Frame first(Predicate<FrameHeader> test) {
-    return first(start, end, test);
-  }
-
-  /** The frame at that position, unless it is damaged or not there. */
-  public @Nullable Frame at(long position) {
-    return first(position, position + 1, header -> true);
-  }
-
-  private @Nullable Frame first(long from, long to, Predicate<FrameHeader> test) {
     List<Frame> found = new ArrayList<>();
-    scan(from, to, frame -> !(test.test(frame.header()) && found.add(frame)));
+    scan(start, end, frame -> !(test.test(frame.header()) && found.add(frame)));
     return found.isEmpty() ? null : found.get(0);
+  }
+
+  /**
+   * Whether Kafka has lost that frame, as against trimmed or damaged it. Kafka loses only a
+   * partition's last records, so a frame that is not lost vouches for all before it.
+   */
+  public boolean hasLost(Mark.LastFrame known) {
+    long position = known.position();
+    if (position < start || position >= end) {
+      return position >= end;
+    }
+    Logs.Slice slice = logs.read(partition, position);
+    if (slice.outOfRange()) {
+      throw new UnavailableException(partition + " changed while it was read", null);
+    }
+    return parse(slice, onDamage).stream()
+        .map(Mark.LastFrame::of)
+        .anyMatch(found -> found.position() == position && !found.equals(known));
   }
 
   public @Nullable Frame last() {

@@ -37,6 +37,13 @@ public record Mark(
     public static LastFrame of(Frame frame) {
       return new LastFrame(frame.position(), frame.header().spanId(), frame.header().number());
     }
+
+    /** Whether that is its writer's next frame, in the next position. A loss would shift it. */
+    public boolean isFollowedBy(Frame frame) {
+      LastFrame next = of(frame);
+      return next.equals(new LastFrame(position + 1, spanId, number + 1))
+          || next.equals(new LastFrame(position + 1, spanId + 1, 0));
+    }
   }
 
   /** What the mark has passed since its origin, trimmed or not. */
