@@ -31,13 +31,17 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <java.version>25</java.version>
+    <!-- What Flink 2.2 clusters run on, and so the release of each module in the job jar. -->
+    <flink.java.version>17</flink.java.version>
+    <maven.compiler.release>${java.version}</maven.compiler.release>
+    <maven.compiler.testRelease>${java.version}</maven.compiler.testRelease>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The newest line that has a Kafka connector. -->
     <flink.version>2.2.1</flink.version>
-    <!-- The version that Flink's Kafka connector is built against. -->
-    <kafka.version>4.2.2</kafka.version>
+    <kafka.version>4.4.0</kafka.version>
     <!-- The PostgreSQL of the demo and the tests, for the platform that builds; see the profiles. -->
-    <postgres.version>18.4.0</postgres.version>
+    <postgres.version>18.6.0</postgres.version>
     <postgres.platform>linux-amd64</postgres.platform>
     <prometheus.version>1.10.0</prometheus.version>
     <lwjgl.version>3.4.3</lwjgl.version>
@@ -123,14 +127,14 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.21.7</version>
+        <version>2.23.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -144,19 +148,19 @@
       <dependency>
         <groupId>org.apache.logging.log4j</groupId>
         <artifactId>log4j-bom</artifactId>
-        <version>2.25.5</version>
+        <version>2.26.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
-        <version>1.6.0-1</version>
+        <version>1.6.0-3</version>
       </dependency>
       <dependency>
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
-        <version>1.14.1</version>
+        <version>1.17.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
@@ -202,7 +206,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -212,19 +216,19 @@
       <plugins>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <version>3.16.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
@@ -239,17 +243,41 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>2.0.0</version>
               </googleJavaFormat>
             </java>
           </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${java.version}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -283,7 +311,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

@@ -129,7 +129,7 @@
       <!-- The oldest and the newest PostgreSQL, which cannot share a class path. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>
@@ -159,7 +159,7 @@
       <!-- The tests that need target/walpress. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <properties>

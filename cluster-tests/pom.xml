@@ -50,7 +50,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${excluded.tags}</excludedGroups>

@@ -11,6 +11,10 @@
   <artifactId>codec</artifactId>
   <description>Frames, spans, the codecs and the file container, without Kafka or Flink.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.github.luben</groupId>

@@ -11,6 +11,10 @@
   <artifactId>dictionary-trainer</artifactId>
   <description>Sampling, training, and the decision to adopt a dictionary, without Flink.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>

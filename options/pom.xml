@@ -11,6 +11,10 @@
   <artifactId>options</artifactId>
   <description>The options that the command line and the job's jar share.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>

@@ -11,6 +11,10 @@
   <artifactId>pipeline</artifactId>
   <description>The Flink job, trimming, and the jar that goes to a cluster.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>

@@ -11,6 +11,10 @@
   <artifactId>replay</artifactId>
   <description>The consumer library: seek, read, restore and verify.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>

@@ -11,6 +11,10 @@
   <artifactId>topics</artifactId>
   <description>How a log lies in Kafka: topics, the catalog and the dictionary store.</description>
 
+  <properties>
+    <maven.compiler.release>${flink.java.version}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.walpress</groupId>

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

@@ -34,10 +34,9 @@ final class CopyJob {
         KafkaSink.<ConsumerRecord<byte[], byte[]>>builder()
             .setKafkaProducerConfig(producer)
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
-            .setRecordSerializer(
-                (record, context, time) ->
-                    new ProducerRecord<>(
-                        to, record.partition(), record.timestamp(), record.key(), record.value()))
+            .setRecordSerializer((record, context, time) ->
+                new ProducerRecord<>(
+                    to, record.partition(), record.timestamp(), record.key(), record.value()))
             .build();
     return EmbeddedJob.start(
         env -> env.fromSource(source, WatermarkStrategy.noWatermarks(), from).sinkTo(sink),

@@ -105,11 +105,10 @@ final class MemoryBenchmark {
     command.environment().put("WALPRESS_JAVA_OPTS", javaOptions);
     Process job = command.start();
     Catalog catalog = new Catalog(broker.logs, topic);
-    Broker.await(
-        () -> {
-          catalog.refresh();
-          return broker.partitions(topic).allMatch(each -> catalog.mark(each.partition()) != null);
-        });
+    Broker.await(() -> {
+      catalog.refresh();
+      return broker.partitions(topic).allMatch(each -> catalog.mark(each.partition()) != null);
+    });
     return job;
   }
 

@@ -104,11 +104,8 @@ final class RestoreBenchmark {
     }
     server.close();
     return IntStream.range(2, 2 + SEGMENTS)
-        .mapToObj(
-            number ->
-                server
-                    .walFolder()
-                    .resolve(WalFileName.segment(1, (long) number << 24, 1 << 24).text()))
+        .mapToObj(number ->
+            server.walFolder().resolve(WalFileName.segment(1, (long) number << 24, 1 << 24).text()))
         .toList();
   }
 

@@ -29,10 +29,8 @@ final class Table {
   /** The geometric mean of each column so far. */
   double[] means() {
     return IntStream.range(0, headings.size() - 1)
-        .mapToDouble(
-            i ->
-                Math.exp(
-                    rows.stream().mapToDouble(row -> Math.log(row[i])).average().orElseThrow()))
+        .mapToDouble(i ->
+            Math.exp(rows.stream().mapToDouble(row -> Math.log(row[i])).average().orElseThrow()))
         .toArray();
   }
 

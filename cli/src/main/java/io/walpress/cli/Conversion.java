@@ -140,14 +140,13 @@ final class Conversion {
     } else if (output() != null && files.size() > 1) {
       throw usage("--output takes one input; for several, use --output-dir");
     }
-    return forEach(
-        input -> {
-          if (goesToStdout(input.path())) {
-            convert(task, input, streams.out(), step);
-          } else {
-            convertToFile(task, input, targetOf(input, naming), step);
-          }
-        });
+    return forEach(input -> {
+      if (goesToStdout(input.path())) {
+        convert(task, input, streams.out(), step);
+      } else {
+        convertToFile(task, input, targetOf(input, naming), step);
+      }
+    });
   }
 
   /** The same, but throws the output away. */

@@ -81,14 +81,13 @@ final class ExportCommand implements Callable<Integer> {
       write(Export.files(archive, lineage, range), archive.identity().segmentBytes());
       List<LsnRange> gaps =
           lineage.gaps().stream().filter(gap -> !gap.within(range).isEmpty()).toList();
-      gaps.forEach(
-          gap ->
-              Failures.print(
-                  streams,
-                  topic.name()
-                      + " has a gap from "
-                      + gap
-                      + ", where a recovery from these files would end"));
+      gaps.forEach(gap ->
+          Failures.print(
+              streams,
+              topic.name()
+                  + " has a gap from "
+                  + gap
+                  + ", where a recovery from these files would end"));
       return gaps.isEmpty() ? 0 : 1;
     }
   }

@@ -115,10 +115,9 @@ class GuardsIT {
     restore(Map.of(), site.topic, NAME, target);
     List<ProcessHandle> servers =
         ProcessHandle.allProcesses()
-            .filter(
-                process ->
-                    List.of(process.info().arguments().orElse(new String[0]))
-                        .contains(target.toString()))
+            .filter(process ->
+                List.of(process.info().arguments().orElse(new String[0]))
+                    .contains(target.toString()))
             .toList();
     assertThat(servers).hasSize(1).allMatch(ProcessHandle::destroyForcibly);
     Files.delete(target);
@@ -284,10 +283,9 @@ class GuardsIT {
     List<String> expected =
         SAMPLE.waldump().stream()
             .map(line -> line.split(" ", -1))
-            .map(
-                words ->
-                    "%s xid=%s rmgr=%s len=%s"
-                        .formatted(Lsn.format(Lsn.parse(words[0])), words[3], words[1], words[2]))
+            .map(words ->
+                "%s xid=%s rmgr=%s len=%s"
+                    .formatted(Lsn.format(Lsn.parse(words[0])), words[3], words[1], words[2]))
             .toList();
     for (int first : new Random(1).ints(5, 0, expected.size()).toArray()) {
       Outcome replay = site.run("replay", "--lsn", expected.get(first).split(" ", -1)[0]);

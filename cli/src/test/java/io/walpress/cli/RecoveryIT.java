@@ -68,10 +68,9 @@ class RecoveryIT {
     EmbeddedPostgres recovered = site.recovery(backup).start();
     assertThat(recovered.query(Site.ROWS)).isEqualTo(atEnd);
     assertThat(recovered.log()).doesNotContain("walpress:");
-    TestJobs.until(
-        () ->
-            recovered.walFolder().toFile().list((dir, name) -> name.startsWith(".walpress")).length
-                == 0);
+    TestJobs.until(() ->
+        recovered.walFolder().toFile().list((dir, name) -> name.startsWith(".walpress")).length
+            == 0);
 
     assertThat(site.run("replay", "--lsn", lsn, "--count", 2).out().lines())
         .hasSize(2)

@@ -181,11 +181,10 @@ class SecuredTest {
     try (Consumer<String, String> consumer =
         new WalpressConsumer<>(properties, new StringDeserializer(), new StringDeserializer())) {
       consumer.subscribe(List.of("lines"));
-      TestJobs.until(
-          () -> {
-            consumer.poll(Duration.ofSeconds(1)).forEach(record -> values.add(record.value()));
-            return values.size() >= count;
-          });
+      TestJobs.until(() -> {
+        consumer.poll(Duration.ofSeconds(1)).forEach(record -> values.add(record.value()));
+        return values.size() >= count;
+      });
       consumer.commitSync();
     }
     return values;

@@ -49,13 +49,12 @@ final class CatalogTarget implements Target {
     byte[] ones = new byte[100];
     Arrays.fill(ones, (byte) 1);
     return IntStream.range(0, kinds.size())
-        .mapToObj(
-            kind -> {
-              Bytes seed = new Bytes();
-              seed.put(kind);
-              seed.put(ones);
-              return seed.toArray();
-            })
+        .mapToObj(kind -> {
+          Bytes seed = new Bytes();
+          seed.put(kind);
+          seed.put(ones);
+          return seed.toArray();
+        })
         .toList();
   }
 

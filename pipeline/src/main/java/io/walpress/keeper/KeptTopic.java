@@ -158,12 +158,11 @@ final class KeptTopic {
 
   void publish(long now) {
     Map<Integer, Progress> moved = new HashMap<>();
-    partitions.forEach(
-        (number, partition) -> {
-          if (partition.progress.hasMoved()) {
-            moved.put(number, partition.progress);
-          }
-        });
+    partitions.forEach((number, partition) -> {
+      if (partition.progress.hasMoved()) {
+        moved.put(number, partition.progress);
+      }
+    });
     if (moved.isEmpty()) {
       return;
     }

@@ -45,16 +45,15 @@ final class MarkPublisher {
 
     Map<Integer, Mark> marks = new HashMap<>();
     Table.Update passed = table.update();
-    moved.forEach(
-        (partition, progress) -> {
-          if (lasts(partition, progress)) {
-            marks.put(partition, progress.mark(now, keepRaw));
-            for (WalExtent extent : progress.closedExtents()) {
-              passed.put(WalExtent.KIND, extent, partition, extent.firstOffset());
-            }
-            progress.gaps().forEach(gap -> passed.put(Gap.KIND, gap, partition, gap.first()));
-          }
-        });
+    moved.forEach((partition, progress) -> {
+      if (lasts(partition, progress)) {
+        marks.put(partition, progress.mark(now, keepRaw));
+        for (WalExtent extent : progress.closedExtents()) {
+          passed.put(WalExtent.KIND, extent, partition, extent.firstOffset());
+        }
+        progress.gaps().forEach(gap -> passed.put(Gap.KIND, gap, partition, gap.first()));
+      }
+    });
     passed.commit();
 
     Table.Update update = table.update();
@@ -68,13 +67,12 @@ final class MarkPublisher {
   /** Leaves the catalog and the dictionaries fresher than any claim that it had to make. */
   private void claim(Map<Integer, Progress> moved) {
     Table.Update claims = catalog.table().update();
-    moved.forEach(
-        (partition, progress) -> {
-          progress.headEnds().forEach((at, end) -> put(claims, Claim.HEAD, at, partition, end));
-          progress
-              .dictionaryEnds()
-              .forEach((id, end) -> put(claims, Claim.DICTIONARY, id, partition, end));
-        });
+    moved.forEach((partition, progress) -> {
+      progress.headEnds().forEach((at, end) -> put(claims, Claim.HEAD, at, partition, end));
+      progress
+          .dictionaryEnds()
+          .forEach((id, end) -> put(claims, Claim.DICTIONARY, id, partition, end));
+    });
     claims.commit();
     if (moved.values().stream().anyMatch(progress -> !progress.dictionaryEnds().isEmpty())) {
       dictionaries.refresh();
@@ -94,14 +92,13 @@ final class MarkPublisher {
 
   private void removeLowerMarks(Map<Integer, Mark> marks) {
     Table.Update update = catalog.table().update();
-    marks.forEach(
-        (partition, mark) -> {
-          for (Table.Entry<Mark> other : catalog.table().entries(Mark.KIND, partition)) {
-            if (other.value().block() < mark.block()) {
-              update.remove(other.key());
-            }
-          }
-        });
+    marks.forEach((partition, mark) -> {
+      for (Table.Entry<Mark> other : catalog.table().entries(Mark.KIND, partition)) {
+        if (other.value().block() < mark.block()) {
+          update.remove(other.key());
+        }
+      }
+    });
     update.commit();
   }
 }

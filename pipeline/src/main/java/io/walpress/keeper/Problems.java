@@ -47,16 +47,14 @@ final class Problems {
 
   void record() {
     Map<String, Map<TopicPartition, String>> due = new HashMap<>();
-    unrecorded.forEach(
-        (partition, problem) -> {
-          if (!problem.equals(known.put(partition, problem))) {
-            LOG.error("{} is not being compressed: {}", partition, problem);
-          }
-          if (clock.millis() >= retryTimes.getOrDefault(partition.topic(), 0L)) {
-            due.computeIfAbsent(partition.topic(), topic -> new HashMap<>())
-                .put(partition, problem);
-          }
-        });
+    unrecorded.forEach((partition, problem) -> {
+      if (!problem.equals(known.put(partition, problem))) {
+        LOG.error("{} is not being compressed: {}", partition, problem);
+      }
+      if (clock.millis() >= retryTimes.getOrDefault(partition.topic(), 0L)) {
+        due.computeIfAbsent(partition.topic(), topic -> new HashMap<>()).put(partition, problem);
+      }
+    });
     due.forEach(this::write);
   }
 

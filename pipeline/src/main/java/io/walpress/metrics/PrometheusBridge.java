@@ -53,20 +53,19 @@ public final class PrometheusBridge implements MetricReporter {
   }
 
   private void report(String name, List<String> labels, BiConsumer<Double, String[]> out) {
-    sources.forEach(
-        (metric, source) -> {
-          if (source.name().equals(name)) {
-            Number value =
-                metric instanceof Counter counter
-                    ? counter.getCount()
-                    : (Number) ((Gauge<?>) metric).getValue();
-            out.accept(
-                value.doubleValue(),
-                labels.stream()
-                    .map(label -> source.variables().get("<" + label + ">"))
-                    .toArray(String[]::new));
-          }
-        });
+    sources.forEach((metric, source) -> {
+      if (source.name().equals(name)) {
+        Number value =
+            metric instanceof Counter counter
+                ? counter.getCount()
+                : (Number) ((Gauge<?>) metric).getValue();
+        out.accept(
+            value.doubleValue(),
+            labels.stream()
+                .map(label -> source.variables().get("<" + label + ">"))
+                .toArray(String[]::new));
+      }
+    });
   }
 
   @Override

@@ -40,9 +40,8 @@ class CompressorTest {
   void allComesBack() {
     compressor.flush();
     compressor.close();
-    written.forEach(
-        (partition, records) ->
-            assertThat(TestLogs.read(frames.get(partition), null, 0)).isEqualTo(records));
+    written.forEach((partition, records) ->
+        assertThat(TestLogs.read(frames.get(partition), null, 0)).isEqualTo(records));
   }
 
   @Test

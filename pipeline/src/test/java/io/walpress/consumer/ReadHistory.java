@@ -37,9 +37,8 @@ public final class ReadHistory {
       Map<TopicPartition, Long> ends = consumer.endOffsets(times.keySet());
       consumer
           .offsetsForTimes(times)
-          .forEach(
-              (partition, first) ->
-                  consumer.seek(partition, first == null ? ends.get(partition) : first.offset()));
+          .forEach((partition, first) ->
+              consumer.seek(partition, first == null ? ends.get(partition) : first.offset()));
 
       while (ends.keySet().stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
         for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofSeconds(1))) {

@@ -174,12 +174,11 @@ class SameAsKafkaConsumerTest {
         KafkaLogs logs = new KafkaLogs(cluster)) {
       byte[] key = "last".getBytes(UTF_8);
       cluster.await(producer.send(new ProducerRecord<>(partition.topic(), key, key)));
-      TestJobs.until(
-          () -> {
-            List<LogRecord> left = TestKafka.readAll(logs, partition);
-            return left.stream().map(record -> new String(record.key(), UTF_8)).distinct().count()
-                == left.size();
-          });
+      TestJobs.until(() -> {
+        List<LogRecord> left = TestKafka.readAll(logs, partition);
+        return left.stream().map(record -> new String(record.key(), UTF_8)).distinct().count()
+            == left.size();
+      });
     }
   }
 

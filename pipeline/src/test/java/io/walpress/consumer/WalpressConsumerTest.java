@@ -79,12 +79,11 @@ class WalpressConsumerTest {
       }
       try (Consumer<String, String> two = consumer(group)) {
         two.subscribe(Pattern.compile(TOPIC + "(\\..*)?"));
-        TestJobs.until(
-            () -> {
-              pollInto(one, seen);
-              pollInto(two, seen);
-              return one.assignment().size() == 1 && two.assignment().size() == 1;
-            });
+        TestJobs.until(() -> {
+          pollInto(one, seen);
+          pollInto(two, seen);
+          return one.assignment().size() == 1 && two.assignment().size() == 1;
+        });
         for (int i = 0; i < 20; i++) {
           pollInto(one, seen);
           pollInto(two, seen);

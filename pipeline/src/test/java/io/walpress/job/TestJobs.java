@@ -38,11 +38,10 @@ public final class TestJobs {
     try (Logs logs = new KafkaLogs(cluster)) {
       long end = logs.range(partition).end();
       Catalog catalog = new Catalog(logs, partition.topic());
-      until(
-          () -> {
-            Mark mark = catalog.refresh().mark(partition.partition());
-            return mark != null && mark.offset() >= end;
-          });
+      until(() -> {
+        Mark mark = catalog.refresh().mark(partition.partition());
+        return mark != null && mark.offset() >= end;
+      });
       return catalog.mark(partition.partition());
     }
   }

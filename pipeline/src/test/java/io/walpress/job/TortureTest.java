@@ -123,20 +123,19 @@ class TortureTest {
   private void repeat(int pauseMillis, Round round) {
     Random random = new Random(actors.size());
     actors.add(
-        threads.submit(
-            () -> {
-              try (KafkaLogs logs = new KafkaLogs(cluster);
-                  LogReader reader = new LogReader(logs)) {
-                while (pause(1 + random.nextInt(2 * pauseMillis))) {
-                  try {
-                    round.run(reader, random);
-                  } catch (UnavailableException busyMachine) {
-                    // Nothing was read, so nothing was wrong.
-                  }
-                }
+        threads.submit(() -> {
+          try (KafkaLogs logs = new KafkaLogs(cluster);
+              LogReader reader = new LogReader(logs)) {
+            while (pause(1 + random.nextInt(2 * pauseMillis))) {
+              try {
+                round.run(reader, random);
+              } catch (UnavailableException busyMachine) {
+                // Nothing was read, so nothing was wrong.
               }
-              return null;
-            }));
+            }
+          }
+          return null;
+        }));
   }
 
   private boolean pause(int millis) throws InterruptedException {

@@ -80,14 +80,13 @@ public record ArchiveStatus(
     }
     List<Slot> slots =
         archive.entries().slots().stream()
-            .map(
-                report ->
-                    new Slot(
-                        report.slot(),
-                        report.timeline(),
-                        Lsn.format(report.flushedLsn()),
-                        Math.max(0, report.serverLsn() - report.flushedLsn()),
-                        Instant.ofEpochMilli(report.time()).toString()))
+            .map(report ->
+                new Slot(
+                    report.slot(),
+                    report.timeline(),
+                    Lsn.format(report.flushedLsn()),
+                    Math.max(0, report.serverLsn() - report.flushedLsn()),
+                    Instant.ofEpochMilli(report.time()).toString()))
             .toList();
     Identity identity = archive.identity();
     return new ArchiveStatus(
@@ -156,12 +155,11 @@ public record ArchiveStatus(
                   : new LsnRange(range.end() - bytes, range.end()));
       Instant[] time = new Instant[1];
       WalRecordScanner scanner =
-          new WalRecordScanner(
-              record -> {
-                if (record.transactionEnd() != null && (time[0] == null || !atStart)) {
-                  time[0] = record.transactionEnd();
-                }
-              });
+          new WalRecordScanner(record -> {
+            if (record.transactionEnd() != null && (time[0] == null || !atStart)) {
+              time[0] = record.transactionEnd();
+            }
+          });
       archive
           .reader()
           .read(lineage, window, (lsn, data, length) -> scanner.feed(lsn, data, 0, length));

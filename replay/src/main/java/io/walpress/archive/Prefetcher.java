@@ -121,11 +121,10 @@ public final class Prefetcher implements AutoCloseable {
     jobs.values().forEach(Prefetcher::drop);
     for (Lane lane : lanes) {
       lane.thread()
-          .execute(
-              () -> {
-                lane.logReader().close();
-                lane.logs().close();
-              });
+          .execute(() -> {
+            lane.logReader().close();
+            lane.logs().close();
+          });
       lane.thread().shutdown();
     }
   }

@@ -32,12 +32,11 @@ public final class WalReplay {
     this.timeline = timeline;
     this.lineage = Lineages.holding(archive, timeline, lsn);
     this.scanner =
-        new WalRecordScanner(
-            record -> {
-              if (record.lsn() >= lsn) {
-                found.add(record);
-              }
-            });
+        new WalRecordScanner(record -> {
+          if (record.lsn() >= lsn) {
+            found.add(record);
+          }
+        });
     // Only a page's header tells where its WAL records begin.
     long page = lsn - WalPage.offset(lsn);
     this.nextLsn = lineage.storedUntil(page) >= lsn ? page : lsn;

@@ -120,12 +120,11 @@ final class Assignment<K, V> implements AutoCloseable {
   /** The positions that are known, as a commit takes them. */
   Map<TopicPartition, OffsetAndMetadata> positions() {
     Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-    places.forEach(
-        (partition, place) -> {
-          if (place.position != UNKNOWN) {
-            positions.put(partition, new OffsetAndMetadata(place.position));
-          }
-        });
+    places.forEach((partition, place) -> {
+      if (place.position != UNKNOWN) {
+        positions.put(partition, new OffsetAndMetadata(place.position));
+      }
+    });
     return positions;
   }
 
@@ -224,12 +223,11 @@ final class Assignment<K, V> implements AutoCloseable {
   private void findPositions() {
     Set<TopicPartition> unknown = new HashSet<>();
     Set<TopicPartition> fresh = new HashSet<>();
-    places.forEach(
-        (partition, place) -> {
-          if (place.position == UNKNOWN) {
-            (place.reset == null ? fresh : unknown).add(partition);
-          }
-        });
+    places.forEach((partition, place) -> {
+      if (place.position == UNKNOWN) {
+        (place.reset == null ? fresh : unknown).add(partition);
+      }
+    });
     Map<TopicPartition, OffsetAndMetadata> commits =
         fresh.isEmpty() ? Map.of() : committed.apply(fresh);
     unknown.addAll(fresh);

@@ -160,13 +160,12 @@ public final class LogReader implements AutoCloseable {
   private void fetch(Duration timeout) {
     Map<TopicPartition, Long> wanted = new HashMap<>();
     List<Cursor> waiting = new ArrayList<>();
-    cursors.forEach(
-        (partition, cursor) -> {
-          if (!paused.contains(partition)) {
-            cursor.want(wanted);
-            waiting.add(cursor);
-          }
-        });
+    cursors.forEach((partition, cursor) -> {
+      if (!paused.contains(partition)) {
+        cursor.want(wanted);
+        waiting.add(cursor);
+      }
+    });
     Map<TopicPartition, Logs.Slice> slices = logs.poll(wanted, timeout);
     waiting.forEach(cursor -> cursor.accept(slices));
   }

@@ -107,13 +107,12 @@ public final class StoredLog {
             .toArray();
     catalog.refresh();
     return IntStream.range(0, starts.length)
-        .allMatch(
-            number -> {
-              Mark mark = catalog.mark(number);
-              return mark == null
-                  ? frames(number).end() == 0
-                  : starts[number] <= mark.offset() && isRawTopic(mark.topicId());
-            });
+        .allMatch(number -> {
+          Mark mark = catalog.mark(number);
+          return mark == null
+              ? frames(number).end() == 0
+              : starts[number] <= mark.offset() && isRawTopic(mark.topicId());
+        });
   }
 
   /** An offset below which no record of the log has a timestamp at or after {@code time}. */

@@ -147,10 +147,8 @@ public final class Cluster implements Serializable {
     consumer.put("auto.offset.reset", "none");
     consumer.put("enable.auto.commit", "false");
     consumer.put("allow.auto.create.topics", "false");
-    return call(
-        () ->
-            new KafkaConsumer<>(
-                consumer, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    return call(() ->
+        new KafkaConsumer<>(consumer, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
   public Admin newAdmin() {

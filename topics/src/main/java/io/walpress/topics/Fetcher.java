@@ -43,12 +43,11 @@ final class Fetcher implements AutoCloseable {
       ConsumerRecords<byte[], byte[]> polled = consumer.poll(timeout);
       polled
           .nextOffsets()
-          .forEach(
-              (partition, next) -> {
-                positions.put(partition, next.offset());
-                slices.put(
-                    partition, new Slice(convert(polled.records(partition)), next.offset(), false));
-              });
+          .forEach((partition, next) -> {
+            positions.put(partition, next.offset());
+            slices.put(
+                partition, new Slice(convert(polled.records(partition)), next.offset(), false));
+          });
     } catch (OffsetOutOfRangeException e) {
       for (TopicPartition partition : e.partitions()) {
         // While it is assigned, even paused, the consumer would throw for it again.
@@ -89,12 +88,11 @@ final class Fetcher implements AutoCloseable {
       active = new HashSet<>(wanted.keySet());
     }
     reassign = false;
-    wanted.forEach(
-        (partition, offset) -> {
-          if (!offset.equals(positions.put(partition, offset))) {
-            consumer.seek(partition, offset);
-          }
-        });
+    wanted.forEach((partition, offset) -> {
+      if (!offset.equals(positions.put(partition, offset))) {
+        consumer.seek(partition, offset);
+      }
+    });
   }
 
   private static List<LogRecord> convert(List<ConsumerRecord<byte[], byte[]>> polled) {

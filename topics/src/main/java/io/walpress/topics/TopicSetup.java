@@ -132,15 +132,14 @@ public final class TopicSetup {
     }
     awaitVisible(topic, partitions);
     Config actual = settings(topic);
-    required.forEach(
-        (name, value) -> {
-          ConfigEntry entry = actual.get(name);
-          if (!value.equals(entry.value())) {
-            throw new WalpressException(
-                "%s has %s=%s, with which Kafka would drop data; set %s=%s on it"
-                    .formatted(topic, name, entry.value(), name, value));
-          }
-        });
+    required.forEach((name, value) -> {
+      ConfigEntry entry = actual.get(name);
+      if (!value.equals(entry.value())) {
+        throw new WalpressException(
+            "%s has %s=%s, with which Kafka would drop data; set %s=%s on it"
+                .formatted(topic, name, entry.value(), name, value));
+      }
+    });
     return actual;
   }
 

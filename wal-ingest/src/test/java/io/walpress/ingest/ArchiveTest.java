@@ -176,15 +176,14 @@ class ArchiveTest {
           byte[] bytes = segment(number, rivals.size());
           Path file = Files.createTempDirectory(folder, "").resolve(name(1, number).text());
           Files.write(file, bytes);
-          rivals.add(
-              () -> {
-                try {
-                  new FileIngester(each, note -> {}).store(file);
-                  return bytes;
-                } catch (WalpressException refused) {
-                  return null;
-                }
-              });
+          rivals.add(() -> {
+            try {
+              new FileIngester(each, note -> {}).store(file);
+              return bytes;
+            } catch (WalpressException refused) {
+              return null;
+            }
+          });
         }
         List<byte[]> stored = new ArrayList<>();
         for (Future<byte[]> outcome : threads.invokeAll(rivals)) {

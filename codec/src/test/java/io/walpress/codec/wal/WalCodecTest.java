@@ -84,10 +84,8 @@ class WalCodecTest extends CodecContract {
           frame[random.nextInt(frame.length)] = (byte) random.nextInt();
         }
         Throwable thrown =
-            catchThrowable(
-                () ->
-                    decoder.decode(
-                        new ByteReader(frame), 1, batches.get(victim).bytes(), new Batch()));
+            catchThrowable(() ->
+                decoder.decode(new ByteReader(frame), 1, batches.get(victim).bytes(), new Batch()));
         assertThat(thrown == null || thrown instanceof RuntimeException).as("%s", thrown).isTrue();
         assertThat(decoder.memoryBytes()).isLessThan(32 << 20);
       }

@@ -101,12 +101,11 @@ public final class Lines {
   /** Returns the first line without a byte order mark. */
   private static byte[] checkStart(byte[] line) {
     String hex = HexFormat.of().formatHex(line, 0, Math.min(line.length, LONGEST_START_BYTES));
-    NOT_LINES.forEach(
-        (start, why) -> {
-          if (Pattern.compile(start).matcher(hex).lookingAt()) {
-            throw new WalpressException("it " + why);
-          }
-        });
+    NOT_LINES.forEach((start, why) -> {
+      if (Pattern.compile(start).matcher(hex).lookingAt()) {
+        throw new WalpressException("it " + why);
+      }
+    });
     return startsWith(line, UTF8_MARK)
         ? Arrays.copyOfRange(line, UTF8_MARK.length, line.length)
         : line;

@@ -98,11 +98,10 @@ public final class PostgresIngester implements AutoCloseable {
   /** Runs it on a thread of its own. */
   public Future<?> start() {
     FutureTask<Boolean> task =
-        new FutureTask<>(
-            () -> {
-              run();
-              return true;
-            });
+        new FutureTask<>(() -> {
+          run();
+          return true;
+        });
     new Thread(task, "ingest-" + options.topic()).start();
     return task;
   }

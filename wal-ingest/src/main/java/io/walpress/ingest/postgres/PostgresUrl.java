@@ -164,12 +164,11 @@ public final class PostgresUrl {
 
   Properties properties(Host host) {
     Properties properties = new Properties();
-    PARAMETERS.forEach(
-        (name, known) -> {
-          if (!known.get(1).isEmpty() && values.containsKey(name)) {
-            properties.put(known.get(1), get(name));
-          }
-        });
+    PARAMETERS.forEach((name, known) -> {
+      if (!known.get(1).isEmpty() && values.containsKey(name)) {
+        properties.put(known.get(1), get(name));
+      }
+    });
     String password = values.containsKey("password") ? null : passwordFromFile(host);
     if (password != null) {
       properties.put("password", password);
