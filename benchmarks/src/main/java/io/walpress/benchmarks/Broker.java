@@ -91,7 +91,7 @@ final class Broker implements AutoCloseable {
 
   /** Runs the job until the whole topic is compressed. */
   void compress(String topic) {
-    try (EmbeddedJob unused = startJob(topic, 1, "--linger=500ms")) {
+    try (EmbeddedJob _ = startJob(topic, 1, "--linger=500ms")) {
       awaitMarks(topic);
     }
   }

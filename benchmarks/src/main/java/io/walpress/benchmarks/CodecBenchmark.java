@@ -73,7 +73,7 @@ final class CodecBenchmark {
         SlowPeers.Result strong = slow.of(SlowPeers.ZSTD_19, dataset);
         SlowPeers.Result xz = slow.of(SlowPeers.XZ_6, dataset);
         List<Figures> figures = alternate(List.of(walpress, zstd, lz4), files, setup.rounds());
-        Figures ours = figures.get(0);
+        Figures ours = figures.getFirst();
         Figures peer = figures.get(1);
         double xzRatio = bytes / xz.storedBytes();
         sizes.add(

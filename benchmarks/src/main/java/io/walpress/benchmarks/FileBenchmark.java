@@ -32,7 +32,7 @@ final class FileBenchmark {
     List<Path> segments =
         setup.wal().stream().flatMap(dataset -> dataset.files().stream()).toList();
     Path small = setup.target().resolve("small");
-    Files.write(small, Arrays.copyOf(Files.readAllBytes(segments.get(0)), SMALL_BYTES));
+    Files.write(small, Arrays.copyOf(Files.readAllBytes(segments.getFirst()), SMALL_BYTES));
     String walpress = setup.walpress().toString();
     String threads = "-T" + Runtime.getRuntime().availableProcessors();
     FileBenchmark benchmark = new FileBenchmark(setup.target());

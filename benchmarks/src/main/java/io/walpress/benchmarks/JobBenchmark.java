@@ -75,7 +75,7 @@ final class JobBenchmark {
     String[] words = Arrays.copyOf(options, options.length + 1);
     words[options.length] = "--linger=100ms";
     double speed;
-    try (EmbeddedJob unused = broker.startJob(topic, PARTITIONS, words)) {
+    try (EmbeddedJob _ = broker.startJob(topic, PARTITIONS, words)) {
       speed = speed(TopicNames.compressed(topic), () -> broker.awaitMarks(topic));
     }
     StoredLog log = new StoredLog(broker.logs, topic);
@@ -89,7 +89,7 @@ final class JobBenchmark {
     String target = broker.newTopic(PARTITIONS);
     long end = broker.endOffsets(topic);
     double speed;
-    try (EmbeddedJob unused = CopyJob.start(broker.cluster, topic, target, PARTITIONS)) {
+    try (EmbeddedJob _ = CopyJob.start(broker.cluster, topic, target, PARTITIONS)) {
       speed = speed(target, () -> Broker.await(() -> broker.endOffsets(target) >= end));
     }
     broker.delete(target);

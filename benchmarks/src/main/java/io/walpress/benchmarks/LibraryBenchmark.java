@@ -34,8 +34,8 @@ public class LibraryBenchmark {
 
   static void run(Setup setup) throws IOException, RunnerException {
     Table table = new Table("MB/s", "Encode", "Bare", "÷ bare", "Decode", "Bare", "÷ bare");
-    for (Dataset dataset : List.of(setup.wal().get(0), setup.events().get(0))) {
-      Path file = dataset.files().get(0);
+    for (Dataset dataset : List.of(setup.wal().getFirst(), setup.events().getFirst())) {
+      Path file = dataset.files().getFirst();
       for (String codec : List.of("zstd", "lz4")) {
         double encode = speed("encode", codec, file, setup);
         double bareEncode = speed("encode", "bare " + codec, file, setup);

@@ -93,7 +93,7 @@ final class ReadBenchmark {
         long offset = random.nextLong(end);
         long start = System.nanoTime();
         consumer.seek(partition, offset);
-        if (consumer.poll(WAIT).records(partition).get(0).offset() != offset) {
+        if (consumer.poll(WAIT).records(partition).getFirst().offset() != offset) {
           throw new IllegalStateException("a seek to " + offset + " went astray");
         }
         millis[i] = (double) (System.nanoTime() - start) / 1e6;

@@ -118,7 +118,7 @@ final class RestoreBenchmark {
       programs.run(command.apply(segment).toArray());
     }
     double seconds = (System.nanoTime() - start) / 1e9;
-    if (Files.mismatch(target, segments.get(segments.size() - 1)) >= 0) {
+    if (Files.mismatch(target, segments.getLast()) >= 0) {
       throw new WalpressException("the last restored segment differs");
     }
     return segments.size() / seconds;

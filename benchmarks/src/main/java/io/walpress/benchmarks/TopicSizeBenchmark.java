@@ -32,7 +32,7 @@ final class TopicSizeBenchmark {
       TopicPartition partition = new TopicPartition(topic, rawBytes.size());
       rawBytes.add(broker.produce(partition, records, Records.bytes(records), "zstd"));
     }
-    try (EmbeddedJob unused = broker.startJob(topic, 2)) {
+    try (EmbeddedJob _ = broker.startJob(topic, 2)) {
       broker.awaitMarks(topic);
     }
     Table table =

@@ -226,7 +226,7 @@ final class Conversion {
   private @Nullable Sizes convert(String task, Input input, OutputStream out, Step step)
       throws IOException {
     // A bar would tangle with data on the same terminal, or with the pager that reads it.
-    boolean shown = streams.errIsTerminal() && out != streams.out();
+    boolean shown = streams.errIsTerminal() && !out.equals(streams.out());
     try (InputStream in = input.open(streams);
         Progress progress = new Progress(streams.err(), shown, task, input.bytes())) {
       return step.convert(input, progress.watch(in), out);

@@ -153,7 +153,7 @@ final class DemoCommand implements Callable<Integer> {
     Lineage lineage = archive.lineage(1);
     long zstdBytes = 0;
     int count = 0;
-    for (Segment segment = Segment.at(archive.identity(), lineage, lineage.stored().get(0).start());
+    for (Segment segment = Segment.at(archive.identity(), lineage, lineage.stored().getFirst().start());
         segment.isComplete();
         segment = segment.next()) {
       byte[] original = Files.readAllBytes(primary.walFolder().resolve(segment.name().text()));
@@ -207,7 +207,9 @@ final class DemoCommand implements Callable<Integer> {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!done.getAsBoolean()) {
       if (task.isDone() || System.nanoTime() - deadline > 0) {
-        Object unused = task.isDone() ? task.get() : null;
+        if (task.isDone()) {
+          task.get();
+        }
         throw new WalpressException(what + " has stopped getting on");
       }
       Thread.sleep(50);

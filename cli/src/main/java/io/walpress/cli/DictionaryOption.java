@@ -31,7 +31,7 @@ final class DictionaryOption {
   @Nullable Dictionary forCompressing(Settings settings) throws IOException {
     Dictionary dictionary = load();
     Codec codec = settings.codec();
-    if (dictionary != null && codec != null && codec != dictionary.codec()) {
+    if (dictionary != null && codec != null && !codec.equals(dictionary.codec())) {
       throw new WalpressException(
           "%s is a dictionary for %s, not %s; train one with --codec %s"
               .formatted(file, dictionary.codec().name(), codec.name(), codec.name()));

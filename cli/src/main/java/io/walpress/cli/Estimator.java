@@ -105,7 +105,7 @@ final class Estimator<P> implements AutoCloseable {
       contender.decodeNanos += decode[i];
     }
     contenders
-        .get(0)
+        .getFirst()
         .storage
         .bytesByCodec()
         .forEach((id, count) -> bytesByCodec.merge(Codecs.byId(id).name(), count, Long::sum));

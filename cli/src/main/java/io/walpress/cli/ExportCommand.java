@@ -69,7 +69,7 @@ final class ExportCommand implements Callable<Integer> {
     try (KafkaLogs logs = topic.connect();
         WalArchive archive = new WalArchive(logs, topic.name())) {
       Lineage lineage = Lineages.withWal(archive.refresh(), timeline);
-      long first = requireNonNullElse(fromLsn, lineage.stored().get(0).start());
+      long first = requireNonNullElse(fromLsn, lineage.stored().getFirst().start());
       long last = requireNonNullElse(toLsn, lineage.knownEnd() - 1);
       Lineages.holding(archive, timeline, first);
       if (toLsn != null && (last < first || last > lineage.knownEnd())) {

@@ -34,7 +34,7 @@ final class Failures {
     }
     if (failure instanceof UnmatchedArgumentException unmatched
         && !unmatched.getSuggestions().isEmpty()) {
-      message += "; did you mean " + unmatched.getSuggestions().get(0) + "?";
+      message += "; did you mean " + unmatched.getSuggestions().getFirst() + "?";
     }
     print(streams, message + " (see '" + command.qualifiedName() + " --help')");
     return command.exitCodeOnInvalidInput();
@@ -75,16 +75,13 @@ final class Failures {
   /** Some of these say only which file it was. */
   private static String describeIo(IOException failure) {
     String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    if (failure instanceof NoSuchFileException) {
-      return message + ": no such file or directory";
-    } else if (failure instanceof AccessDeniedException) {
-      return message + ": permission denied";
-    } else if (failure instanceof FileAlreadyExistsException) {
-      return message + " already exists";
-    } else if (failure instanceof NotDirectoryException) {
-      return message + " is not a directory";
-    }
-    return message;
+    return switch (failure) {
+      case NoSuchFileException _ -> message + ": no such file or directory";
+      case AccessDeniedException _ -> message + ": permission denied";
+      case FileAlreadyExistsException _ -> message + " already exists";
+      case NotDirectoryException _ -> message + " is not a directory";
+      default -> message;
+    };
   }
 
   private static boolean isClosedPipe(Throwable failure) {

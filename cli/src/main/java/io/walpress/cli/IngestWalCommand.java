@@ -44,7 +44,7 @@ final class IngestWalCommand implements Callable<Integer> {
     try (WalWriter writer = WalWriter.open(topic.cluster(), topic.name());
         Progress progress = new Progress(streams, "ingest", total)) {
       // History and backup files do not say whose they are, but the archiver's directory does.
-      if (!paths.get(0).isAbsolute()) {
+      if (!paths.getFirst().isAbsolute()) {
         writer.archive().refreshCatalog().checkDataDirectory(Path.of(""));
       }
       FileIngester ingester = new FileIngester(writer, notes);

@@ -123,7 +123,7 @@ final class PositionOptions {
       }
       positions.add(new Position(each, offsetIn(reader, each, range), range));
     }
-    return positions;
+    return List.copyOf(positions);
   }
 
   private long offsetIn(LogReader reader, TopicPartition each, Logs.Range range) {

@@ -127,13 +127,13 @@ final class ReplayCommand implements Callable<Integer> {
     try (WalArchive archive = new WalArchive(reader.logs(), topic.name())) {
       Lineage lineage = Lineages.withWal(archive.refresh(), timeline);
       WalReplay replay =
-          new WalReplay(archive, timeline, lsn == null ? lineage.stored().get(0).start() : lsn);
+          new WalReplay(archive, timeline, lsn == null ? lineage.stored().getFirst().start() : lsn);
       WalLines.print(replay, count, follow, streams);
     }
   }
 
   private Long lsnOfFirstRun(LogReader reader) {
-    Position from = position.resolve(reader, topic.name(), false, this::offsetOfRun).get(0);
+    Position from = position.resolve(reader, topic.name(), false, this::offsetOfRun).getFirst();
     try (Scan scan = new Scan(reader, from.partition(), from.offset(), from.range().end())) {
       LogRecord record = scan.next();
       WalAddress address = record == null ? null : WalAddress.ofKey(record.key());

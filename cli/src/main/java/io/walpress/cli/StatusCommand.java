@@ -74,7 +74,7 @@ final class StatusCommand implements Callable<Integer> {
               totals.storedBytes() == 0 ? "-" : String.format(Locale.ROOT, "%.2f", ratio)));
     }
     streams.println(
-        report.partitions().get(0).deletesRaw()
+        report.partitions().getFirst().deletesRaw()
             ? "The job deletes raw records once they are compressed."
             : "The job does not delete raw records here; only the topic's own retention does.");
     for (PartitionStatus status : report.partitions()) {

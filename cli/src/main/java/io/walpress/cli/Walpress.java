@@ -92,7 +92,7 @@ public final class Walpress {
     try {
       ParseResult parsed = root.parseArgs(args.length == 0 ? new String[] {"--help"} : args);
       List<CommandLine> path = parsed.asCommandLineList();
-      chosen = path.get(path.size() - 1);
+      chosen = path.getLast();
       if (options.verbose) {
         Verbose.enable();
       }

@@ -62,7 +62,7 @@ class MirrorTest {
       new DictionaryStore(logs, "whole").adopt(Dictionary.of(Codecs.ZSTD, trained), 1);
     }
     String topics = "whole,damaged,wal-behind,wal-ahead";
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(
             source,
             "--topic",

@@ -167,7 +167,7 @@ class SecuredTest {
 
   private static void compress(String topic) throws IOException {
     Cluster login = Cluster.of(null, kafka.user(Role.JOB, topic));
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(login, "--topic", topic, "--keep-raw", "0", "--boundary", "32KiB")) {
       TestJobs.awaitRawDeleted(kafka.cluster(), new TopicPartition(topic, 0));
     }

@@ -35,10 +35,6 @@ import org.apache.kafka.common.utils.Utils;
 
 /** One test's servers, topic and ingesters, all of which end with it. */
 final class Site implements AutoCloseable {
-  /** Rows that differ from run to run, and about 150 KiB of WAL for each thousand. */
-  private static final String INSERT =
-      "INSERT INTO t (note) SELECT md5(random()::text) FROM generate_series(1, %d)";
-
   static final String ROWS =
       "SELECT count(*) || ' ' || md5(string_agg(id || note, '' ORDER BY id)) FROM t";
 
@@ -113,7 +109,10 @@ final class Site implements AutoCloseable {
 
   /** Inserts rows, and returns what the table then holds. */
   static String insert(EmbeddedPostgres server, int rows) throws SQLException {
-    server.query(INSERT.formatted(rows));
+    // Rows that differ from run to run, and about 150 KiB of WAL for each thousand.
+    server.query(
+        "INSERT INTO t (note) SELECT md5(random()::text) FROM generate_series(1, %d)"
+            .formatted(rows));
     return server.query(ROWS);
   }
 

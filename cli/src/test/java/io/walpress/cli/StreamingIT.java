@@ -63,7 +63,6 @@ class StreamingIT {
     long seed = Long.getLong("walpress.seed", 1);
     Random random = new Random(seed);
     EmbeddedPostgres primary = site.newCluster(1).start();
-    String flushed = "SELECT flush_lsn > '%s' FROM pg_stat_replication";
     for (int kill = Integer.getInteger("walpress.kills", 3); kill > 0; kill--) {
       String start = primary.query("SELECT pg_current_wal_lsn()");
       Process ingest =
@@ -79,7 +78,7 @@ class StreamingIT {
               .start();
       site.own(ingest::destroyForcibly);
       Site.insert(primary, 1000);
-      primary.awaitTrue(flushed.formatted(start));
+      primary.awaitTrue("SELECT flush_lsn > '%s' FROM pg_stat_replication".formatted(start));
       CompletableFuture.delayedExecutor(random.nextInt(400), TimeUnit.MILLISECONDS)
           .execute(ingest::destroyForcibly);
       while (ingest.isAlive()) {

@@ -44,7 +44,7 @@ class WalCommandsTest {
     try (KafkaLogs logs = new KafkaLogs(CLUSTER)) {
       new DictionaryStore(logs, PREFIX + "dictionary").adopt(DICTIONARY, 1);
     }
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(CLUSTER, "--topic-pattern", PREFIX + ".*", "--keep-raw=0", "--codec=zstd")) {
       names.forEach(
           name -> TestJobs.awaitRawDeleted(CLUSTER, new TopicPartition(PREFIX + name, 0)));

@@ -20,6 +20,7 @@ import org.apache.kafka.common.Uuid;
 final class Brokers {
   static final int COUNT = 3;
 
+  @SuppressWarnings("InlineFormatString") // A whole file.
   private static final String SETTINGS =
       """
       process.roles=broker,controller
@@ -59,7 +60,10 @@ final class Brokers {
           new String[] {"format", "--cluster-id=" + clusterId, "--config=" + file},
           new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
       String classPath = Processes.DISTRIBUTION.resolve("lib/*").toString();
-      nodes.add(processes.java(name, classPath, List.of("kafka.Kafka", file.toString())).start());
+      nodes.add(
+          processes
+              .java(name, Processes.JDK, classPath, List.of("kafka.Kafka", file.toString()))
+              .start());
     }
   }
 

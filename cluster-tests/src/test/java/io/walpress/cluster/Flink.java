@@ -29,11 +29,14 @@ final class Flink {
               + "|commons-(cli|collections|compress|io|lang3|math3|text)|async-profiler|jsr305"
               + "|snappy-java|lz4-java|slf4j|log4j).*\\.jar");
 
+  static final Path JDK = Path.of(System.getProperty("flink.jdk", Processes.JDK.toString()));
+
   /** One of the plugins that Flink comes with. */
   private static final String REPORTER_JAR =
       PrometheusReporterFactory.class.getProtectionDomain().getCodeSource().getLocation().getPath();
 
   /** The memory sizes are those that Flink's start scripts would work out. */
+  @SuppressWarnings("InlineFormatString") // A whole file.
   private static final String SETTINGS =
       """
       jobmanager.rpc.address: 127.0.0.1
@@ -117,7 +120,7 @@ final class Flink {
             "--configDir",
             configDir.toString(),
             "-Dtaskmanager.resource-id=" + name);
-    return processes.java(name, classPath, words).start();
+    return processes.java(name, JDK, classPath, words).start();
   }
 
   Node jobManager() {
@@ -134,7 +137,7 @@ final class Flink {
     words.add("org.apache.flink.client.cli.CliFrontend");
     words.addAll(arguments);
     return processes
-        .java("flink-client" + clients++, classPath, words)
+        .java("flink-client" + clients++, JDK, classPath, words)
         .with("FLINK_CONF_DIR", configDir.toString());
   }
 

@@ -50,7 +50,7 @@ class JobJarIT {
     try (Processes processes = new Processes("job-jar")) {
       flink = new Flink(processes, 1, "");
       kafka = new SecuredKafka(processes.dir());
-      try (SecuredKafka unused = kafka;
+      try (SecuredKafka _ = kafka;
           KafkaLogs logs = new KafkaLogs(kafka.cluster());
           LogReader reader = new LogReader(logs)) {
         new TopicSetup(logs).createIfMissing(PARTITION.topic(), 2);
@@ -109,7 +109,10 @@ class JobJarIT {
   /** How many class loaders of jobs survive a full collection. */
   private static long jobLoaders(Processes processes, Node server) {
     List<String> command =
-        List.of(Processes.jdkTool("jcmd"), String.valueOf(server.pid()), "GC.class_histogram");
+        List.of(
+            Flink.JDK.resolve("bin/jcmd").toString(),
+            String.valueOf(server.pid()),
+            "GC.class_histogram");
     String histogram = processes.node("histogram" + System.nanoTime(), command).run();
     assertThat(histogram).contains("java.lang.String");
     return Pattern.compile("(\\d+) +\\d+ +\\S+\\.ChildFirstClassLoader\\s")

@@ -33,11 +33,10 @@ class LocalIT {
     int port = Processes.freePort();
     int metricsPort = Processes.freePort();
     try (Processes processes = new Processes("local")) {
-      String line = "local --topic a.b --linger 100ms --port %d --metrics-port %d --data data";
-      Node local =
-          processes
-              .walpress("local", List.of(line.formatted(port, metricsPort).split(" ")))
-              .start();
+      String line =
+          "local --topic a.b --linger 100ms --port %d --metrics-port %d --data data"
+              .formatted(port, metricsPort);
+      Node local = processes.walpress("local", List.of(line.split(" "))).start();
       Waits.until("ready", () -> local.log().contains("ready"));
       TestKafka.produce(
           Cluster.at("127.0.0.1:" + port),

@@ -64,7 +64,7 @@ class MonitoringIT {
         new Yaml().load(Files.readString(Processes.ROOT.resolve("docker-compose.yml")));
     services = json.valueToTree(compose).get("services");
     Processes processes = new Processes("monitoring");
-    try (EmbeddedKafka unused = EmbeddedKafka.start(processes.dir().resolve("kafka"), 19092);
+    try (EmbeddedKafka _ = EmbeddedKafka.start(processes.dir().resolve("kafka"), 19092);
         PostgresSandbox sandbox = PostgresSandbox.bundled(processes.dir());
         processes) {
       Node replay = start(processes, sandbox.create(16).start());

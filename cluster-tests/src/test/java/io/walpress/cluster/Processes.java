@@ -18,6 +18,7 @@ import org.apache.kafka.common.utils.Utils;
  */
 final class Processes implements AutoCloseable {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  static final Path JDK = Path.of(System.getProperty("java.home"));
   static final Path DISTRIBUTION = ROOT.resolve("cli/target/walpress");
   static final Path JOB_JAR = ROOT.resolve("pipeline/target/walpress-job.jar");
 
@@ -75,8 +76,9 @@ final class Processes implements AutoCloseable {
   }
 
   /** A server's JVM. The words are its further options, its main class and the arguments. */
-  Node java(String name, String classPath, List<String> words) {
-    List<String> command = new ArrayList<>(List.of(jdkTool("java"), "-cp", classPath));
+  Node java(String name, Path jdk, String classPath, List<String> words) {
+    List<String> command =
+        new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "-cp", classPath));
     command.addAll(SMALL_JVM);
     command.add("-Djava.io.tmpdir=" + dir.resolve("tmp"));
     command.add(
@@ -90,12 +92,8 @@ final class Processes implements AutoCloseable {
     List<String> command = new ArrayList<>(arguments);
     command.add(0, DISTRIBUTION.resolve("bin/walpress").toString());
     return node(name, command)
-        .with("JAVA_HOME", System.getProperty("java.home"))
+        .with("JAVA_HOME", JDK.toString())
         .with("WALPRESS_JAVA_OPTS", String.join(" ", SMALL_JVM));
-  }
-
-  static String jdkTool(String name) {
-    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   /** All that the processes have logged. */

@@ -36,9 +36,11 @@ record CodecChoice(Codec codec, Encoder encoder, Object series) {
     Dictionary dictionary = from.dictionary();
     // A dictionary has proved itself on this log, so its codec is the one to beat.
     Codec general =
-        dictionary != null && dictionary.codec() != special ? dictionary.codec() : Codecs.ZSTD;
+        dictionary != null && !dictionary.codec().equals(special)
+            ? dictionary.codec()
+            : Codecs.ZSTD;
     if (special == null) {
-      return general == Codecs.ZSTD
+      return general.equals(Codecs.ZSTD)
           ? start(general, from, batch, contexts.coded, contexts)
           : trial(general, Codecs.ZSTD, from, batch, contexts);
     }

@@ -29,7 +29,7 @@ public final class Contexts implements AutoCloseable {
   Encoder encoder(Codec codec, SpanStart start) {
     Spare spare = encoders.remove(codec);
     Encoder encoder = spare == null ? codec.newEncoder() : spare.encoder;
-    if (spare != null && spare.series == start.series()) {
+    if (spare != null && spare.series.equals(start.series())) {
       encoder.resume(startOf(codec, start.dictionary()));
     } else {
       encoder.reset(startOf(codec, start.dictionary()));
@@ -72,7 +72,7 @@ public final class Contexts implements AutoCloseable {
 
   /** The dictionary's state, if it has one for that codec. */
   static Codec.@Nullable StartingState startOf(Codec codec, @Nullable Dictionary dictionary) {
-    return dictionary != null && dictionary.codec() == codec ? dictionary.state() : null;
+    return dictionary != null && dictionary.codec().equals(codec) ? dictionary.state() : null;
   }
 
   @Override

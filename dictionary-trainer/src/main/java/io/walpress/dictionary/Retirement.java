@@ -40,7 +40,7 @@ public final class Retirement {
         retired.add(id);
       }
     }
-    return retired;
+    return List.copyOf(retired);
   }
 
   /** Whether any offset that has not been trimmed relies on it. */

@@ -50,7 +50,7 @@ class SameAsKafkaConsumerTest {
     produceAndCompact(compacted);
     TestKafka.produce(cluster, stamped, records(300));
     String topics = String.join(",", partitions.stream().map(TopicPartition::topic).toList());
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(cluster, "--topic", topics, "--boundary", "32KiB", "--frame", "4KiB")) {
       partitions.forEach(partition -> TestJobs.awaitMark(cluster, partition));
     }

@@ -56,7 +56,7 @@ class WalpressConsumerTest {
             .map(value -> new LogRecord(0, -1, LogRecord.TimeType.CREATE, null, List.of(), value))
             .toList();
     List.of(FIRST, SECOND).forEach(partition -> TestKafka.produce(cluster, partition, records));
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(cluster, "--topic", TOPIC, "--keep-raw", "0", "--frame", "8KiB")) {
       List.of(FIRST, SECOND).forEach(partition -> TestJobs.awaitRawDeleted(cluster, partition));
     }

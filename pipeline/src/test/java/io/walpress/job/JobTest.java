@@ -68,7 +68,7 @@ class JobTest {
     assertThat(TestJobs.replay(reader, partition, 0)).as("frames, then raw").isEqualTo(expected);
 
     Configuration restore = new Configuration().set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         EmbeddedJob.start(
             TestJobs.config(cluster, "--topic", topic, "--keep-raw", "0"), 3, restore)) {
       TestJobs.awaitRawDeleted(cluster, partition);
@@ -84,7 +84,7 @@ class JobTest {
   void laterTopicsAndPartitionsAreTakenFromTheirStartAndOthersTopicsAreLeftWhole() {
     String prefix = TestKafka.newName() + "-";
     TestKafka.createTopic(cluster, prefix + "a", 1, Map.of());
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         TestJobs.start(cluster, "--topic-pattern", prefix + ".*", "--keep-raw", "0")) {
       TestJobs.awaitMark(cluster, new TopicPartition(prefix + "a", 0));
       TestKafka.createTopic(cluster, prefix + "b", 1, Map.of());
@@ -125,7 +125,7 @@ class JobTest {
     TopicPartition other = new TopicPartition(TestKafka.newTopic(1, Map.of()), 0);
     produce(doomed, 10);
     List<LogRecord> first = TestKafka.readAll(logs, doomed);
-    try (EmbeddedJob unused = TestJobs.start(cluster, "--topic", doomed.topic(), other.topic())) {
+    try (EmbeddedJob _ = TestJobs.start(cluster, "--topic", doomed.topic(), other.topic())) {
       TestJobs.awaitMark(cluster, doomed);
       cluster.await(logs.admin().deleteTopics(List.of(doomed.topic())).all());
       TestJobs.until(() -> logs.describe(doomed.topic()) == null);
@@ -172,8 +172,7 @@ class JobTest {
     produce(partition, 5);
 
     Catalog catalog = new Catalog(logs, partition.topic());
-    try (EmbeddedJob unused =
-        TestJobs.start(cluster, "--topic", partition.topic(), "--keep-raw", "0")) {
+    try (EmbeddedJob _ = TestJobs.start(cluster, "--topic", partition.topic(), "--keep-raw", "0")) {
       TestJobs.until(() -> catalog.refresh().problem(0) != null);
       TestJobs.until(() -> logs.range(partition).start() >= 5);
     }
@@ -187,7 +186,7 @@ class JobTest {
   void jobLeavesNoFolderForUploads(@TempDir Path dir) {
     JobConfig config = TestJobs.config(cluster, "--topic", TestKafka.newTopic(1, Map.of()));
 
-    try (EmbeddedJob unused =
+    try (EmbeddedJob _ =
         EmbeddedJob.start(config, 1, new Configuration().set(WebOptions.TMP_DIR, dir.toString()))) {
       assertThat(dir).isNotEmptyDirectory();
     }
@@ -196,7 +195,7 @@ class JobTest {
   }
 
   private void compress(TopicPartition partition) {
-    try (EmbeddedJob unused = TestJobs.start(cluster, "--topic", partition.topic())) {
+    try (EmbeddedJob _ = TestJobs.start(cluster, "--topic", partition.topic())) {
       TestJobs.awaitMark(cluster, partition);
     }
   }

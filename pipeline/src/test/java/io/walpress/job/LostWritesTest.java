@@ -45,7 +45,7 @@ class LostWritesTest {
       new TopicSetup(logs).createIfMissing(LOSES_RECORDS.topic(), 1);
       new TopicSetup(logs).createIfMissing(LOSES_FRAMES.topic(), 1);
       produce(300);
-      try (EmbeddedJob unused = startJob("1h")) {
+      try (EmbeddedJob _ = startJob("1h")) {
         TestJobs.awaitMark(cluster, LOSES_RECORDS);
         TestJobs.awaitMark(cluster, LOSES_FRAMES);
       }
@@ -58,14 +58,14 @@ class LostWritesTest {
         LogReader reader = new LogReader(logs)) {
       produce(400);
       List<LogRecord> written = TestKafka.readAll(logs, LOSES_FRAMES);
-      try (EmbeddedJob unused = startJob("0")) {
+      try (EmbeddedJob _ = startJob("0")) {
         assertThat(awaitProblem(logs, LOSES_RECORDS)).contains("has shrunk", "offset 300");
         assertThat(awaitProblem(logs, LOSES_FRAMES)).contains("has lost frames");
       }
 
       Table entries = new Catalog(logs, LOSES_FRAMES.topic()).refresh().table();
       entries.keys(Mark.KIND, 0).forEach(key -> entries.update().remove(key).commit());
-      try (EmbeddedJob unused = startJob("0")) {
+      try (EmbeddedJob _ = startJob("0")) {
         TestJobs.awaitRawDeleted(cluster, LOSES_FRAMES);
       }
       assertThat(TestJobs.replay(reader, LOSES_FRAMES, 0)).hasSize(700).isEqualTo(written);
@@ -82,7 +82,7 @@ class LostWritesTest {
       new TopicSetup(logs).createIfMissing(LOSES_RECORDS.topic(), 1);
       new TopicSetup(logs).createIfMissing(LOSES_FRAMES.topic(), 1);
       produce(300);
-      try (EmbeddedJob unused = startJob("1h")) {
+      try (EmbeddedJob _ = startJob("1h")) {
         List<LogRecord> frames;
         try (first) {
           TestJobs.awaitMark(cluster, LOSES_FRAMES);

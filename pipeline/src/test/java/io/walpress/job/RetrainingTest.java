@@ -53,7 +53,7 @@ class RetrainingTest {
     EventSamples after = new EventSamples(EventSamples.Kind.CHANGE_EVENTS, 2);
     long changeOffset;
     int oldId;
-    try (EmbeddedJob unused = start("--boundary", "4KiB", "--retrain-every", "3s")) {
+    try (EmbeddedJob _ = start("--boundary", "4KiB", "--retrain-every", "3s")) {
       double coldRatio = feed(before);
       TestJobs.until(() -> feed(before) > 1.2 * coldRatio);
       oldId = log.dictionaries().refresh().adoptions().get(0).id();
@@ -104,7 +104,7 @@ class RetrainingTest {
   @Test
   void tinySampleAndRandomDataAreDeclined() {
     Random random = new Random(3);
-    try (EmbeddedJob unused = start("--boundary", "4KiB", "--retrain-every", "0")) {
+    try (EmbeddedJob _ = start("--boundary", "4KiB", "--retrain-every", "0")) {
       TopicTrainer trainer =
           new TopicTrainer(logs, partition.topic(), Settings.DEFAULT, InstantSource.system());
       feed(Stream.generate(() -> randomRecord(random)).limit(5).toList());

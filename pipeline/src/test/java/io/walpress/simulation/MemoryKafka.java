@@ -62,7 +62,7 @@ final class MemoryKafka implements Logs, InstantSource {
   }
 
   Partition partition(TopicPartition name) {
-    return partitions.computeIfAbsent(name, unused -> new Partition());
+    return partitions.computeIfAbsent(name, _ -> new Partition());
   }
 
   static UnavailableException outage() {

@@ -23,13 +23,13 @@ final class Lz4Encoder implements Encoder {
   private int pending;
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // The very same array needs no new index.
   public void reset(Codec.@Nullable StartingState start) {
     byte[] dictionary = Window.dictionaryOf(start);
     window.reset(dictionary);
     pending = 0;
     // Indexing takes far longer than a short span. The state points only into this window, so a
-    // copy
-    // of it stays good.
+    // copy of it stays good.
     long saved = state() + STATE_BYTES;
     if (indexed != dictionary) {
       if (LZ4.nLZ4_initStream(saved, STATE_BYTES) == MemoryUtil.NULL) {

@@ -75,6 +75,7 @@ final class Window implements AutoCloseable {
   }
 
   /** Begins a span. */
+  @SuppressWarnings("ReferenceEquality") // The very same array needs no copy.
   void reset(byte[] dictionary) {
     if (inPlace != dictionary) {
       memory().put(0, dictionary);

@@ -55,7 +55,7 @@ final class RecordClasses {
   }
 
   private @Nullable RecordClass find(int key, byte[] data, int at) {
-    RecordClass found = byHash[(key * MIXER) >>> -HASH_BITS];
+    RecordClass found = byHash[(key * MIXER) >>> (Integer.SIZE - HASH_BITS)];
     while (found != null && !found.matches(data, at)) {
       found = found.collision;
     }
@@ -103,7 +103,8 @@ final class RecordClasses {
     }
     classes[size++] = added;
     int hash =
-        ((key(padded, 0) + (added.compact != null ? added.leadBytes() : 0)) * MIXER) >>> -HASH_BITS;
+        ((key(padded, 0) + (added.compact != null ? added.leadBytes() : 0)) * MIXER)
+            >>> (Integer.SIZE - HASH_BITS);
     added.collision = byHash[hash];
     byHash[hash] = added;
     return added;

@@ -86,7 +86,7 @@ public final class PostgresUrl {
             "5",
             "passfile",
             home + "/.pgpass"));
-    PARAMETERS.forEach((name, known) -> put(name, environment.get(known.get(0))));
+    PARAMETERS.forEach((name, known) -> put(name, environment.get(known.getFirst())));
     put("user", decode(parts.group(1)));
     put("password", decode(parts.group(2)));
     put("dbname", decode(parts.group(4)));

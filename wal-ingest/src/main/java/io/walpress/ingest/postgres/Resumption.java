@@ -27,7 +27,7 @@ final class Resumption {
     tryingGap = null;
     List<LsnRange> gaps = lineage.gaps();
     if (!gaps.isEmpty()) {
-      LsnRange gap = gaps.get(gaps.size() - 1);
+      LsnRange gap = gaps.getLast();
       if (gap.start() < lsn
           && !gap.equals(refusedGap)
           && skips.stream().allMatch(skip -> skip.range().within(gap).isEmpty())) {
