@@ -153,7 +153,8 @@ final class DemoCommand implements Callable<Integer> {
     Lineage lineage = archive.lineage(1);
     long zstdBytes = 0;
     int count = 0;
-    for (Segment segment = Segment.at(archive.identity(), lineage, lineage.stored().getFirst().start());
+    for (Segment segment =
+            Segment.at(archive.identity(), lineage, lineage.stored().getFirst().start());
         segment.isComplete();
         segment = segment.next()) {
       byte[] original = Files.readAllBytes(primary.walFolder().resolve(segment.name().text()));

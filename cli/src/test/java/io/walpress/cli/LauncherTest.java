@@ -13,6 +13,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The two scripts, in a copy of the checkout's layout, with stand-ins for Maven and Java. */
 class LauncherTest {
@@ -71,6 +73,16 @@ class LauncherTest {
     Files.delete(checkout.resolve("cli/target/walpress.built"));
     script(folder.resolve("tools/mvn"), "#!/bin/sh\nexit 1\n");
     assertThat(start().onExit().join().exitValue()).isEqualTo(126);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1.8.0_452, 127", "17.0.16, 127", "24, 127", "25, 0", "25.0.3, 0", "31.0.1, 0"})
+  void refusesAJavaThatIsTooOld(String version, int exitCode) throws IOException {
+    script(
+        folder.resolve("my jdk/bin/java"),
+        "#!/bin/sh\necho 'openjdk version \"%s\" 2026-04-21' >&2\n".formatted(version));
+
+    assertThat(start().onExit().join().exitValue()).isEqualTo(exitCode);
   }
 
   private Process start(String... args) throws IOException {
