@@ -71,6 +71,7 @@ public final class Walpress {
   private Walpress() {}
 
   public static void main(String[] args) {
+    LeanHeap.startIfAsked();
     System.exit(run(Streams.ofProcess(), args));
   }
 
