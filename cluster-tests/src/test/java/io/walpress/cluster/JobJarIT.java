@@ -11,6 +11,7 @@ import io.walpress.topics.SecuredKafka.Role;
 import io.walpress.topics.TestKafka;
 import io.walpress.topics.TopicSetup;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,19 @@ class JobJarIT {
           .filteredOn(
               name -> name.matches("(org/(apache/(flink/runtime|logging)|slf4j)|kafka)/.*class"))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void jarHoldsNoClassThatJava17CannotLoad() throws IOException {
+    try (JarFile jar = new JarFile(Processes.JOB_JAR.toFile())) {
+      assertThat(jar.stream().filter(entry -> entry.getName().matches("(?!META-INF/).*\\.class")))
+          .isNotEmpty()
+          .allSatisfy(entry ->
+              assertThat(
+                      ClassFile.of().parse(jar.getInputStream(entry).readAllBytes()).majorVersion())
+                  .as(entry.getName())
+                  .isLessThanOrEqualTo(ClassFile.JAVA_17_VERSION));
     }
   }
 

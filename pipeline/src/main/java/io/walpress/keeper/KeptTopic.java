@@ -121,7 +121,7 @@ final class KeptTopic {
   }
 
   private boolean hasLost(TopicPartition name, Mark.LastFrame frame) {
-    return !frame.equals(Mark.LastFrame.NONE) && log.frames(name.partition()).hasLost(frame);
+    return frame.position() >= 0 && log.frames(name.partition()).hasLost(frame);
   }
 
   void checkLastFrame(TopicPartition name, Mark mark) {

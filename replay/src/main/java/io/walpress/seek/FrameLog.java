@@ -100,9 +100,7 @@ public final class FrameLog {
     if (slice.outOfRange()) {
       throw new UnavailableException(partition + " changed while it was read", null);
     }
-    return parse(slice, onDamage).stream()
-        .map(Mark.LastFrame::of)
-        .anyMatch(found -> found.position() == position && !found.equals(known));
+    return parse(slice, onDamage).stream().anyMatch(known::isReplacedBy);
   }
 
   public @Nullable Frame last() {

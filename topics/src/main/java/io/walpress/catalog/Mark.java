@@ -40,9 +40,17 @@ public record Mark(
 
     /** Whether that is its writer's next frame, in the next position. A loss would shift it. */
     public boolean isFollowedBy(Frame frame) {
-      LastFrame next = of(frame);
-      return next.equals(new LastFrame(position + 1, spanId, number + 1))
-          || next.equals(new LastFrame(position + 1, spanId + 1, 0));
+      return frame.position() == position + 1
+          && (has(frame, spanId, number + 1) || has(frame, spanId + 1, 0));
+    }
+
+    /** Whether that is another frame in this one's position. */
+    public boolean isReplacedBy(Frame frame) {
+      return frame.position() == position && !has(frame, spanId, number);
+    }
+
+    private static boolean has(Frame frame, long spanId, long number) {
+      return frame.header().spanId() == spanId && frame.header().number() == number;
     }
   }
 
