@@ -49,6 +49,7 @@ public record Mark(
       return frame.position() == position && !has(frame, spanId, number);
     }
 
+    /** Not the record's equals, through which Java 17 would keep an old job's class loader. */
     private static boolean has(Frame frame, long spanId, long number) {
       return frame.header().spanId() == spanId && frame.header().number() == number;
     }
